@@ -1,0 +1,35 @@
+"""What an agent is."""
+
+from typing import NamedTuple, Protocol
+
+from mario_sim.snapshot import Snapshot
+from mario_sim.tiles import Cell
+
+
+class Overlay(NamedTuple):
+    """What an agent has in mind, for viewers."""
+
+    plan: tuple[Cell, ...] = ()
+    """Waypoints, the next one first."""
+    chances: tuple[float, ...] = ()
+    """The chance that the step to each waypoint succeeds."""
+    objects: tuple[tuple[float, float], ...] = ()
+    """The middles of the objects that it attends to, in pixels."""
+    chosen: tuple[float, float] | None = None
+    """The one that it is going for."""
+    label: str = ""
+    """Its subtask, or why it has no plan."""
+
+
+class Agent(Protocol):
+    """Any class with these two members. It may also keep an `overlay` attribute up to date.
+
+    `act` is given every snapshot once, in order. An episode begins where `snapshot.step` is 0.
+    """
+
+    task: str
+    """"navigation" or "competition"."""
+
+    def act(self, snapshot: Snapshot) -> int:
+        """The index of an action: see `mario_sim.controls.action_index`."""
+        ...

@@ -1,0 +1,183 @@
+"""Mario's own update, and what can happen to him."""
+
+import numpy as np
+
+from mario_sim.controls import Key
+from mario_sim.engine.movement import face_the_motion, move_sideways, move_vertically
+from mario_sim.engine.roster import create
+from mario_sim.engine.sprites import update_sprite
+from mario_sim.engine.state import NOTHING, Mario, Sprite, World, f32, sprite_at
+from mario_sim.jit import inlined, internal
+from mario_sim.kinds import Kind, Outcome, Size
+
+_FREEZE_FRAMES = 18
+_MOST_FIREBALLS = 2
+
+
+@inlined
+def is_frozen(world: World) -> bool:
+    """While it is, nothing happens to Mario."""
+    return world.frozen_frames > 0 or world.outcome != Outcome.PLAYING
+
+
+@internal
+def resize(mario: Mario, size: int) -> None:
+    mario.size = size
+    mario.height = 12 if size == Size.SMALL else 24
+
+
+@inlined
+def _take_off(mario: Mario, lift: f32, counter: int, push: int) -> None:
+    mario.push = push
+    mario.lift = lift
+    mario.jump_counter = counter
+    mario.vy = f32(abs(counter)) * lift
+    mario.on_ground = mario.sliding = False
+
+
+@inlined
+def _jump(world: World, held: bool) -> None:
+    mario, physics = world.mario, world.physics
+    if not held and not (mario.jump_counter < 0 and not mario.on_ground and not mario.sliding):
+        mario.jump_counter = 0
+    elif mario.jump_counter < 0:
+        mario.vx = mario.push
+        mario.vy = f32(-mario.jump_counter) * mario.lift
+        mario.jump_counter += 1
+    elif mario.on_ground and mario.may_jump:
+        _take_off(mario, physics.jump, physics.jump_frames, 0)
+    elif mario.sliding and mario.may_jump:
+        _take_off(mario, physics.wall_jump, -physics.wall_jump_frames, -6 * mario.facing)
+        mario.vx = mario.push
+        mario.facing = -mario.facing
+    elif mario.jump_counter > 0:
+        mario.vy = f32(mario.jump_counter) * mario.lift
+        mario.jump_counter -= 1
+
+
+@inlined
+def _accelerate(mario: Mario, way: int, acceleration: f32) -> None:
+    if mario.facing == -way:
+        mario.sliding = False
+    mario.vx += f32(way) * acceleration
+    if mario.jump_counter >= 0:
+        mario.facing = way
+
+
+@inlined
+def _steer(world: World, keys: int) -> None:
+    mario = world.mario
+    acceleration = world.physics.run if keys & Key.SPEED else world.physics.walk
+    for key, way in ((Key.LEFT, -1), (Key.RIGHT, 1)):
+        if keys & key:
+            _accelerate(mario, way, acceleration)
+    if not keys & (Key.LEFT | Key.RIGHT) or mario.vy < 0 or mario.on_ground:
+        mario.sliding = False
+
+
+@internal
+def _throw_fireball(world: World) -> None:
+    mario = world.mario
+    facing = mario.facing
+    fireball = create(world, Kind.FIREBALL.value, mario.x + f32(6 * facing), mario.y - f32(20), facing)
+    fireball.vy = 4
+    update_sprite(world, fireball)
+
+
+@inlined
+def _meet_the_edges(world: World) -> None:
+    mario = world.mario
+    if mario.y > 16 * world.height + 16:
+        world.outcome = Outcome.DEAD.value
+    if mario.x < 0:
+        mario.x = mario.vx = 0
+    if mario.x > world.exit_x:
+        world.outcome = Outcome.WON.value
+    if mario.x > 16 * world.width:
+        mario.x = 16 * world.width
+        mario.vx = 0
+
+
+@inlined
+def _carry_shell(world: World, holding_on: bool) -> None:
+    mario = world.mario
+    shell = sprite_at(world, mario.held_shell)
+    ahead = f32(8 * mario.facing)
+    shell.x = mario.x + ahead
+    shell.y = mario.y - f32(2)
+    if not holding_on:
+        mario.held_shell = NOTHING
+        shell.carried = False
+        shell.facing = mario.facing
+        shell.x += ahead
+
+
+@internal
+def update_mario(world: World, keys: int, fireballs: int) -> None:
+    mario = world.mario
+    jump, speed = keys & Key.JUMP != 0, keys & Key.SPEED != 0
+    mario.previous_x, mario.previous_y = mario.x, mario.y
+    if mario.invulnerability > 0:
+        mario.invulnerability -= 1
+    mario.was_on_ground = mario.on_ground
+    face_the_motion(mario)
+    _jump(world, jump)
+    _steer(world, keys)
+    if mario.size == Size.FIERY and speed and mario.may_throw and fireballs < _MOST_FIREBALLS:
+        _throw_fireball(world)
+    mario.may_throw = not speed
+    mario.may_jump = (mario.on_ground or mario.sliding) and not jump
+
+    if abs(mario.vx) < 0.5:
+        mario.vx = 0
+    if mario.sliding:
+        mario.vy *= f32(0.5)
+    mario.on_ground = False
+    move_sideways(world, mario, mario.vx)
+    move_vertically(world, mario, mario.vy)
+    _meet_the_edges(world)
+
+    mario.vy = np.float64(mario.vy) * world.physics.fall_drag
+    mario.vx *= f32(0.89)
+    if not mario.on_ground:
+        mario.vy += f32(3)
+    if mario.held_shell != NOTHING:
+        _carry_shell(world, speed)
+
+
+@internal
+def bounce(world: World, sprite: Sprite) -> None:
+    if not is_frozen(world):
+        mario = world.mario
+        move_vertically(world, mario, sprite.y - sprite.height / f32(2) - mario.y)
+        _take_off(mario, f32(-1.9), 8, 0)
+        mario.invulnerability = 1
+
+
+@internal
+def _change_size(world: World, size: int) -> None:
+    resize(world.mario, size)
+    world.frozen_frames = _FREEZE_FRAMES
+
+
+@internal
+def hurt(world: World) -> None:
+    mario = world.mario
+    if is_frozen(world) or mario.invulnerability > 0:
+        return
+    if mario.size == Size.SMALL:
+        world.outcome = Outcome.DEAD.value
+    else:
+        _change_size(world, mario.size - 1)
+        mario.invulnerability = 32
+
+
+@internal
+def power_up(world: World, size: int) -> None:
+    """A power-up that Mario does not need counts as a coin."""
+    if is_frozen(world):
+        return
+    if world.mario.size < size:
+        _change_size(world, size)
+    else:
+        world.coins += 1

@@ -1,0 +1,1 @@
+"""Where levels come from: the original generator, our mazes, and files."""

@@ -1,0 +1,74 @@
+"""The base of all validated, frozen settings."""
+
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from mario_sim.errors import InputError
+
+_MOST_YAML_BYTES = 100_000
+_Self = TypeVar("_Self", bound="Settings")
+
+
+class Settings(BaseModel):
+    """A misspelt key or a value out of range raises an `InputError` that names it."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    def __init__(self, /, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            raise InputError(_explain(error, type(self))) from None
+
+    def changed(self: _Self, **changes: Any) -> _Self:
+        """A validated copy. A dict for a nested setting changes only the keys that it has."""
+        values = dict(self)
+        for key, value in changes.items():
+            nested = isinstance(value, dict) and isinstance(values.get(key), Settings)
+            values[key] = values[key].changed(**value) if nested else value
+        return type(self)(**values)
+
+    def changed_by_file(self: _Self, path: Path) -> _Self:
+        changes = read_yaml(path)
+        try:
+            return self.changed(**changes)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+
+
+def _explain(error: ValidationError, model: type[Settings]) -> str:
+    first = error.errors()[0]
+    key = ".".join(map(str, first["loc"]))
+    if first["type"] == "extra_forbidden":
+        return f"unknown setting '{key}' (known: {', '.join(model.model_fields)})"
+    if first["type"] == "missing":
+        return f"'{key}' is missing"
+    if first["type"] == "value_error":
+        return f"{key}: {first['ctx']['error']}".removeprefix(": ")
+    return f"{key} = {first['input']!r:.60}: {first['msg'][0].lower()}{first['msg'][1:]}"
+
+
+def read_text(path: Path, most_bytes: int) -> str:
+    """A text file that a user wrote, with any line ends, and with or without a byte-order mark."""
+    try:
+        if path.stat().st_size > most_bytes:
+            raise InputError(f"{path} is larger than the limit of {most_bytes:,} bytes")
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text") from None
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    """A file of `key: value` lines."""
+    try:
+        values = yaml.safe_load(read_text(path, _MOST_YAML_BYTES))
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not YAML: {' '.join(str(error).split())}") from None
+    if not isinstance(values, dict):
+        raise InputError(f"{path} holds no 'key: value' lines")
+    return {str(key): value for key, value in values.items()}

@@ -1,0 +1,61 @@
+"""Files that a crash cannot damage, and versioned arrays without pickle."""
+
+import json
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mario_sim.errors import InputError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """Write to a file that takes the place of `path` only once it is whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        with partial.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def check_format(source: object, found: object, newest: int) -> None:
+    if not isinstance(found, int) or found < 1:
+        raise InputError(f"{source} has no format version")
+    if found > newest:
+        raise InputError(f"{source} has format {found}, and this release reads up to {newest}: upgrade infinite_mario")
+
+
+def save_arrays(path: Path, kind: str, version: int, facts: Mapping[str, Any], arrays: Mapping[str, Any]) -> None:
+    """An .npz of arrays, with a JSON header that holds the kind of file, its format version and `facts`."""
+    header = json.dumps({"kind": kind, "format": version, **facts})
+    with replacing(path) as file:
+        np.savez_compressed(file, header=np.array(header), **arrays)
+
+
+def load_arrays(path: Path, kind: str, newest: int) -> tuple[dict[str, Any], dict[str, NDArray]]:
+    """The header and the arrays of a file from `save_arrays`."""
+    if not path.is_file():
+        raise InputError(f"{path}: no such file")
+    try:
+        with np.load(path) as file:
+            arrays = dict(file)
+        header = json.loads(arrays.pop("header").item())
+        found = header["kind"]
+    except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
+        raise InputError(f"{path} is damaged, or is not a file of {kind}") from None
+    if found != kind:
+        raise InputError(f"{path} holds {found}, not {kind}")
+    check_format(path, header.get("format"), newest)
+    return header, arrays

@@ -1,0 +1,52 @@
+"""Packaging for both pip and colcon (ament_python), which reads only this file."""
+
+from glob import glob
+
+from setuptools import find_packages, setup
+
+NAME = "infinite_mario"
+
+setup(
+    name=NAME,
+    version="0.1.0",
+    description="An exact, fast Infinite Mario for ROS 2, with hierarchical planning and learning agents",
+    license="MIT",
+    python_requires=">=3.10",
+    packages=find_packages(include=["mario_sim*", "svp_planner*", "hrl_agent*", "mario_bringup*"]),
+    package_data={"": ["weights/*/*.npz"]},
+    data_files=[
+        ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
+        (f"share/{NAME}/launch", glob("launch/*.launch.py")),
+    ],
+    install_requires=[
+        "gymnasium>=1.1",
+        "joblib>=1.4",
+        "matplotlib>=3.6",
+        "numba>=0.60",
+        "numpy>=1.26",
+        "pillow>=10.1",
+        "platformdirs>=3",
+        "pydantic>=2.5",
+        "pyyaml>=6",
+        "rich>=13",
+        "scipy>=1.11",
+        "typer>=0.12",
+    ],
+    extras_require={
+        "ros": [
+            "ros-rclpy[fastrtps]==9.1.2",
+            "ros-diagnostic-msgs",
+            "ros-nav-msgs",
+            "ros-sensor-msgs",
+            "ros-std-srvs",
+            "ros-visualization-msgs",
+            "mcap",
+            "rosbags",
+        ],
+        "train": ["torch>=2.4"],
+        "play": ["pygame-ce"],
+        "dev": ["import-linter", "mypy", "pytest", "pytest-xdist", "ruff", "types-PyYAML"],
+        "bench": ["stable-baselines3"],
+    },
+    entry_points={"console_scripts": ["mario = mario_bringup.cli:main"]},
+)
