@@ -1,0 +1,1 @@
+"""The `mario` command, graphs of nodes, bags, evaluation and reports."""

@@ -1,0 +1,34 @@
+"""`mario eval`."""
+
+from typing import TYPE_CHECKING
+
+from mario_bringup.commands.options import AgentName, AgentSettings, Jobs, Results, Weights, agent_settings, with_world
+
+if TYPE_CHECKING:
+    from mario_sim.tasks.worlds import World
+
+
+@with_world
+def evaluate(
+    agent: AgentName,
+    world: "World",
+    out: Results = None,
+    jobs: Jobs = None,
+    weights: Weights = None,
+    settings: AgentSettings = None,
+) -> None:
+    """Score an agent over many episodes, with no ROS.
+
+    Example: mario eval svp --maze 0-999 --out results.jsonl
+    """
+    from mario_bringup.evaluation import Evaluation
+    from mario_bringup.progress import tracked
+    from mario_bringup.results import ResultsFile, Tally
+
+    evaluation = Evaluation(agent, world, agent_settings(settings, weights))
+    tally = Tally()
+    with ResultsFile(out) as results:
+        for result in tracked(evaluation.results(jobs), len(evaluation.specs), agent):
+            results.add(result)
+            tally.add(result)
+    print(f"{agent}: {tally}")

@@ -1,0 +1,77 @@
+"""The options that several subcommands share."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+AgentName = Annotated[str, typer.Argument(metavar="AGENT", help="A built-in agent, such as svp, or module:Class.")]
+Weights = Annotated[Path | None, typer.Option(metavar="DIR", help="Trained weights, in place of the shipped ones.")]
+AgentSettings = Annotated[
+    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting of the agent. May be repeated.")
+]
+Results = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a JSON line for each episode.")]
+Jobs = Annotated[int | None, typer.Option(min=1, max=1024, metavar="N", help="Worker processes. [default: every core]")]
+
+# Named here, not read from mario_sim.tasks.worlds.World, because importing that would load Numba for --help.
+_WORLD: dict[str, tuple[type, str | None, str]] = {
+    "maze": (str, "SEEDS", "Our own mazes: 7 or 0-999."),
+    "family": (str, "NAME", "Their terrain: a family, or familiar, held-out or paper."),
+    "tasks": (Path, "FILE", "A file of navigation tasks."),
+    "id": (int, "N", "One task from that file."),
+    "level": (Path, "FILE", "A level file."),
+    "seed": (str, "SEEDS", "Generated courses: 121 or 0-999."),
+    "difficulty": (int, "D", "Their difficulty, from 0."),
+    "theme": (str, "T", "Their theme: overground, underground or castle."),
+    "cannons": (bool, None, "Let them have cannons."),
+    "instance": (int, "N", "The competition's practice instance, 0 to 9."),
+    "physics": (Path, "FILE", "A YAML file of changes to the task's physics."),
+    "time_limit": (float, "SECONDS", "Game time for an episode."),
+    "episodes": (int, "N", "How many times to play each level."),
+}
+
+
+def with_world(command: Callable[..., None]) -> Callable[..., None]:
+    """Put the WORLD options in the place of a command's `world` parameter, which then receives a `World`.
+
+    An option that the command declares for itself is left to it.
+    """
+    own = inspect.signature(command).parameters
+    added = [
+        inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=None,
+            annotation=Annotated[kind | None, typer.Option(f"--{name.replace('_', '-')}", metavar=metavar, help=text)],
+        )
+        for name, (kind, metavar, text) in _WORLD.items()
+        if name not in own
+    ]
+
+    @functools.wraps(command)
+    def gather(**options: Any) -> None:
+        from mario_sim.tasks.worlds import World
+
+        chosen = {option.name: value for option in added if (value := options.pop(option.name)) is not None}
+        command(world=World(**chosen), **options)
+
+    parameters = [parameter for name, parameter in own.items() if name != "world"] + added
+    gather.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    gather.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return gather
+
+
+def agent_settings(assignments: list[str] | None, weights: Path | None = None) -> dict[str, Any]:
+    """What `--set` and `--weights` say. Values stay text: the agent's settings convert and check them."""
+    from mario_sim.errors import InputError
+
+    settings: dict[str, Any] = {"weights": str(weights)} if weights else {}
+    for assignment in assignments or ():
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise InputError(f"--set takes KEY=VALUE, not '{assignment}'")
+        settings[key.strip()] = value.strip()
+    return settings
