@@ -9,7 +9,7 @@ from mario_sim.agent import Agent
 from mario_sim.errors import InputError
 
 BUILT_IN: dict[str, tuple[str, dict[str, Any]]] = {
-    **{name: ("svp_planner.agent:SvpAgent", {"recipe": name}) for name in ("svp", "svp-basis", "svp-flexi")},
+    **{name: ("svp_planner.agent:SvpAgent", {"agent": name}) for name in ("svp", "svp-basis", "svp-flexi")},
     "astar": ("svp_planner.astar:AStarAgent", {}),
 }
 """Each one's class, and the settings that make it this agent."""

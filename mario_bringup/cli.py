@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from mario_bringup.commands import evaluate
+from mario_bringup.commands import evaluate, train
 
 app = typer.Typer(
     help="An exact, fast Infinite Mario, with hierarchical planning and learning agents on ROS 2.",
@@ -14,11 +14,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command("eval")(evaluate.evaluate)
-
-
-@app.callback()
-def _group() -> None:
-    pass
+app.command("train")(train.train)
 
 
 def main() -> None:
@@ -26,12 +22,15 @@ def main() -> None:
         app()
     except OSError as error:
         sys.exit(f"mario: {error.filename}: {error.strerror}" if error.filename else f"mario: {error}")
-    except ValueError as error:
+    except Exception as error:
+        # Imported this late because mario_sim loads Numba, which --help does without.
         from mario_sim.errors import InputError
+        from mario_sim.stopping import INTERRUPTED, Interrupted
 
-        if not isinstance(error, InputError):
+        if not isinstance(error, InputError | Interrupted):
             raise
-        sys.exit(f"mario: {error}")
+        print(f"mario: {error}", file=sys.stderr)
+        sys.exit(INTERRUPTED if isinstance(error, Interrupted) else 1)
 
 
 if __name__ == "__main__":

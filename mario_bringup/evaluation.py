@@ -18,6 +18,8 @@ _FEWEST_WORTH_SPREADING = 200
 
 def play(agent: Agent, episode: Episode, watch: Callable[[Snapshot], None] | None = None) -> Result:
     """Play an episode to its end. `watch` is called with each snapshot, once the agent has answered it."""
+    if hasattr(agent, "begin"):
+        agent.begin(episode.spec)
     while True:
         snapshot = episode.snapshot()
         action = agent.act(snapshot)

@@ -58,7 +58,7 @@ class _Dispatcher(CPUDispatcher):
 def compiled_with(**options: Any) -> Callable[[Function], Function]:
     """`compiled`, with more of Numba's options."""
     # Options that are left unset are inherited from whichever caller happens to be compiled first.
-    defaults = {"forceinline": False, "fastmath": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+    defaults = {"forceinline": False, "fastmath": False, "_nrt": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
     def compile_lazily(function: Function) -> Function:
         dispatcher = _Dispatcher(function, targetoptions={"nopython": True, **defaults, **options})
@@ -75,7 +75,11 @@ def compiled_with(**options: Any) -> Callable[[Function], Function]:
 
 compiled = compiled_with()
 """For a function that Python calls."""
-internal = compiled_with(no_cpython_wrapper=True)
-"""For a function that only compiled code may call. It compiles faster, but a call from Python would crash."""
-inlined = compiled_with(no_cpython_wrapper=True, forceinline=True)
+kernel = compiled_with(_nrt=False)
+"""For one that neither allocates nor returns an array, and so needs no reference counts, which cost more than its work."""
+internal = compiled_with(_nrt=False, no_cpython_wrapper=True)
+"""A `kernel` that only compiled code may call. It compiles faster, but a call from Python would crash."""
+inlined = compiled_with(_nrt=False, no_cpython_wrapper=True, forceinline=True)
 """`internal`, for a small function on a hot path."""
+viewing = compiled_with(no_cpython_wrapper=True, forceinline=True)
+"""`inlined`, for a function that makes a view of memory."""

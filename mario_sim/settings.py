@@ -24,9 +24,11 @@ class Settings(BaseModel):
             raise InputError(_explain(error, type(self))) from None
 
     def changed(self: _Self, **changes: Any) -> _Self:
-        """A validated copy. A dict for a nested setting changes only the keys that it has."""
+        """A validated copy. A dict, or a key such as "skill.discount", changes only part of a nested setting."""
         values = dict(self)
-        for key, value in changes.items():
+        for path, change in changes.items():
+            key, _, rest = path.partition(".")
+            value = {rest: change} if rest else change
             nested = isinstance(value, dict) and isinstance(values.get(key), Settings)
             values[key] = values[key].changed(**value) if nested else value
         return type(self)(**values)

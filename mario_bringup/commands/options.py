@@ -65,7 +65,9 @@ def with_world(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def agent_settings(assignments: list[str] | None, weights: Path | None = None) -> dict[str, Any]:
-    """What `--set` and `--weights` say. Values stay text: the agent's settings convert and check them."""
+    """What `--set` and `--weights` say. Values are read as YAML, so they may be numbers or lists."""
+    import yaml
+
     from mario_sim.errors import InputError
 
     settings: dict[str, Any] = {"weights": str(weights)} if weights else {}
@@ -73,5 +75,8 @@ def agent_settings(assignments: list[str] | None, weights: Path | None = None) -
         key, equals, value = assignment.partition("=")
         if not equals:
             raise InputError(f"--set takes KEY=VALUE, not '{assignment}'")
-        settings[key.strip()] = value.strip()
+        try:
+            settings[key.strip()] = yaml.safe_load(value)
+        except yaml.YAMLError:
+            settings[key.strip()] = value
     return settings

@@ -14,7 +14,7 @@ from numba import carray, farray, types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from mario_sim.jit import inlined
+from mario_sim.jit import viewing
 from mario_sim.tiles import Grid
 
 f32 = np.float32
@@ -130,29 +130,29 @@ def _address(typing_context: Any, base: Any, offset: Any) -> Any:
     return types.voidptr(base, types.intp), generate
 
 
-@inlined
+@viewing
 def record_at(base: Any, offset: int, dtype: Any) -> Any:
     """The record that lies `offset` bytes into a buffer or another record. For compiled callers only."""
     return carray(_address(base, offset), 1, dtype)[0]
 
 
 # The grids are stored column by column, so that what is in view is contiguous.
-@inlined
+@viewing
 def tiles_of(world: World) -> Grid:
     return farray(_address(world, WORLD_BYTES), (world.height, world.width), np.uint8)
 
 
-@inlined
+@viewing
 def spawns_of(world: World) -> Grid:
     return farray(_address(world, WORLD_BYTES + world.width * world.height), (world.height, world.width), np.uint8)
 
 
-@inlined
+@viewing
 def sprite_at(world: World, index: int) -> Sprite:
     return carray(_address(world, world.sprites_offset), world.capacity, SPRITE)[np.uint32(index)]
 
 
-@inlined
+@viewing
 def copy_sprite(world: World, source: int, target: int) -> None:
     sprites = carray(_address(world, world.sprites_offset), world.capacity, SPRITE)
     sprites[target] = sprites[source]

@@ -1,0 +1,13 @@
+"""Features that need an extra."""
+
+from importlib.util import find_spec
+
+from mario_sim.errors import InputError
+
+_MODULES = {"ros": "rclpy", "bags": "rosbags", "train": "torch", "play": "pygame", "cluster": "distributed"}
+
+
+def require(extra: str, feature: str, otherwise: str = "") -> None:
+    if find_spec(_MODULES[extra]) is None:
+        install = f'pip install ".[{extra}]"'
+        raise InputError(f"{feature} needs {_MODULES[extra]}: run {install} in infinite_mario's folder{otherwise}")

@@ -1,0 +1,1 @@
+"""What `mario train` does for each family of agents."""

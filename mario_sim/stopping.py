@@ -1,0 +1,34 @@
+"""Stopping long work at a safe point."""
+
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+INTERRUPTED = 130
+"""The exit status after Ctrl-C."""
+
+
+class Interrupted(Exception):
+    """Work stopped when it was asked to. The message says what became of it."""
+
+
+@dataclass
+class Stop:
+    requested: bool = False
+
+
+@contextmanager
+def stop_requests() -> Iterator[Stop]:
+    """Ctrl-C and SIGTERM only set a flag, where they would raise an exception at any line at all."""
+    stop = Stop()
+
+    def request(*_: object) -> None:
+        stop.requested = True
+
+    before = {number: signal.signal(number, request) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield stop
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -1,0 +1,105 @@
+"""The paper's baseline (section 4.4): A* on the exact engine, afresh at each decision."""
+
+import heapq
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from mario_sim.controls import ACTION_KEYS, ACTIONS, IDLE
+from mario_sim.engine.frame import play_frame
+from mario_sim.engine.loading import header_in, new_world
+from mario_sim.engine.state import MARIO, WORLD, Buffer, Mario, record_at
+from mario_sim.jit import compiled, inlined
+from mario_sim.kinds import Kind, Outcome
+from mario_sim.levels.level import Level
+from mario_sim.physics import CLASSIC
+from mario_sim.settings import Settings
+from mario_sim.snapshot import Snapshot
+from mario_sim.tasks.navigation import ACTION_FRAMES, is_in_cell
+from mario_sim.tasks.spec import EpisodeSpec
+from mario_sim.tiles import FLOOR, SOLID, Cell, Tile
+
+# Branches share one set of tiles, so no tile may change during a search.
+_UNCHANGING = np.where(SOLID, Tile.STONE, FLOOR * Tile.PLATFORM).astype(np.uint8)
+_NODE = np.dtype([("mario", MARIO), ("frames", "i4"), ("first_action", "i4")], align=True)
+_TOP_SPEED = 11.0
+
+
+class AStarSettings(Settings):
+    nodes: int = Field(default=2000, ge=ACTIONS, le=10_000_000, description="actions simulated for each decision")
+
+
+class AStarAgent:
+    """Unlike every other agent, it is told the physics, through `begin`."""
+
+    task = "navigation"
+    independent_episodes = True
+    Settings = AStarSettings
+
+    def __init__(self, **settings: Any) -> None:
+        self._nodes = np.empty(AStarSettings(**settings).nodes + ACTIONS + 1, _NODE)
+        self._physics, self._terrain = CLASSIC, b""
+
+    def begin(self, spec: EpisodeSpec) -> None:
+        self._physics, self._terrain = spec.physics, b""
+
+    def act(self, snapshot: Snapshot) -> int:
+        if snapshot.goal is None or snapshot.outcome != "playing":
+            return IDLE
+        if snapshot.tiles.tobytes() != self._terrain:
+            self._terrain = snapshot.tiles.tobytes()
+            level = Level.from_grids(_UNCHANGING[snapshot.tiles])
+            self._buffer = new_world(level.tiles, level.spawns, None, self._physics, level.start)
+        self._imagine(snapshot.bodies[0])
+        return _search(self._buffer, snapshot.goal, self._nodes)
+
+    def _imagine(self, seen: Any) -> None:
+        mario = header_in(self._buffer)["mario"]
+        for name in ("x", "y", "vx", "vy", "facing", "on_ground", "sliding", "may_jump", "jump_counter"):
+            mario[name] = seen[name]
+        mario["height"] = 12 if seen["kind"] == Kind.SMALL_MARIO else 24
+        mario["lift"] = self._physics.wall_jump if seen["jump_counter"] < 0 else self._physics.jump
+        mario["push"] = 6 * seen["facing"]
+
+
+@inlined
+def _likeness(mario: Mario) -> int:
+    """States with the same number are so alike that only the first is expanded."""
+    place = (int(mario.x / 4) << 16) + int(mario.y / 4)
+    motion = (int(mario.vx / 3) << 8) + int(mario.vy / 6) * (not mario.on_ground)
+    return (((place << 16) + motion << 8) + mario.jump_counter) * 2 + mario.may_jump
+
+
+@compiled
+def _search(buffer: Buffer, goal: Cell, nodes: NDArray[np.void]) -> int:
+    """The first action toward the goal or, if the nodes run out, toward the branch that ends nearest to it."""
+    world = record_at(buffer, 0, WORLD)
+    mario = world.mario
+    nodes[0].mario, nodes[0].frames = mario, 0
+    frontier, seen = [(0.0, 0)], {_likeness(mario)}
+    count, simulated = 1, 0
+    nearest, fallback = np.inf, IDLE
+    while frontier and simulated + 2 * ACTIONS < len(nodes):
+        index = heapq.heappop(frontier)[1]
+        parent = nodes[index]
+        for action in range(ACTIONS):
+            first_action = parent.first_action if index else action
+            world.mario, world.outcome = parent.mario, Outcome.PLAYING.value
+            simulated += 1
+            for _ in range(ACTION_FRAMES):
+                play_frame(world, ACTION_KEYS[action])
+                if is_in_cell(world, *goal):
+                    return first_action
+            if world.outcome != Outcome.PLAYING or _likeness(mario) in seen:
+                continue
+            seen.add(_likeness(mario))
+            child = nodes[count]
+            child.mario, child.frames, child.first_action = mario, parent.frames + ACTION_FRAMES, first_action
+            distance = np.hypot(mario.x - (16 * goal[0] + 8), mario.y - (16 * goal[1] + 15))
+            heapq.heappush(frontier, (child.frames + distance / _TOP_SPEED, count))
+            count += 1
+            if distance < nearest:
+                nearest, fallback = distance, first_action
+    return fallback

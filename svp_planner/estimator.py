@@ -1,0 +1,117 @@
+"""How likely the skill is to reach a waypoint, and how long it will take."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mario_sim.jit import inlined, internal, kernel
+from mario_sim.kinds import Kind
+from mario_sim.snapshot import BODY, Bodies
+from mario_sim.tiles import Cell, Grid
+from svp_planner.controller import run_for
+from svp_planner.model import Model
+from svp_planner.network import output, run_rest, run_shared
+from svp_planner.senses import (
+    cell_of,
+    has_floor,
+    is_within_reach,
+    must_land,
+    shared_count,
+    show_state,
+    show_waypoint,
+    way_to,
+    window_shape,
+)
+
+STEP = np.dtype([("source", "i4"), ("target", "i4"), ("risk", "f8"), ("duration", "f8")])
+"""A move between two cells, each numbered row * width + column. Its risk is -log p; its duration is in decisions."""
+Steps = NDArray[np.void]
+Mask = NDArray[np.bool_]
+
+_SOURCES_AT_ONCE = 512
+
+
+class Estimator:
+    def __init__(self, model: Model) -> None:
+        self._model, self.senses = model, model.senses
+        self._most_steps = int(np.prod(window_shape(self.senses))) * 2
+        self._steps = np.empty(_SOURCES_AT_ONCE * self._most_steps, STEP)
+
+    def toward(self, tiles: Grid, bodies: Bodies, waypoint: Cell, goal: Cell) -> tuple[float, float]:
+        """The risk and the duration of one step from Mario's present state."""
+        return _toward(self._model, tiles, bodies, *waypoint, waypoint == goal)
+
+    def from_state(self, tiles: Grid, bodies: Bodies, waypoints: Mask, goal: Cell) -> Steps:
+        """The steps from Mario's present state to each waypoint within reach. Their `source` is not set."""
+        return self._steps[: _from_state(self._model, tiles, bodies, waypoints, goal, False, self._steps, 0)].copy()
+
+    def from_cells(self, tiles: Grid, sources: NDArray[np.intp], waypoints: Mask, goal: Cell, big: bool) -> Steps:
+        """The steps from hypothetical states: Mario at rest in the middle of each source."""
+        imagined = np.zeros(1, BODY)
+        imagined["kind"], imagined["facing"] = Kind.BIG_MARIO if big else Kind.SMALL_MARIO, 1
+        parts = [self._steps[:0]]
+        for first in range(0, len(sources), _SOURCES_AT_ONCE):
+            some = sources[first : first + _SOURCES_AT_ONCE]
+            count = _from_cells(self._model, tiles, some, imagined, waypoints, goal, self._steps)
+            parts.append(self._steps[:count].copy())
+        return np.concatenate(parts)
+
+
+@inlined
+def _risk_and_duration(model: Model) -> tuple[float, float]:
+    return np.logaddexp(0.0, -output(model.network, 0)), np.exp(min(output(model.network, 1), 6.0))
+
+
+@kernel
+def _toward(model: Model, tiles: Grid, bodies: Bodies, column: int, row: int, is_goal: bool) -> tuple[float, float]:
+    run_for(model, tiles, bodies, column, row, is_goal)
+    return _risk_and_duration(model)
+
+
+@internal
+def _may_be_a_step(tiles: Grid, column: int, row: int, down: int, imagined: bool, in_air: bool) -> bool:
+    """A plan does not climb or cross from one waypoint in the air to another: it can only fall."""
+    return not (imagined and in_air and down <= 0 and not has_floor(tiles, column, row))
+
+
+@kernel
+def _from_state(
+    model: Model, tiles: Grid, bodies: Bodies, waypoints: Mask, goal: Cell, imagined: bool, steps: Steps, count: int
+) -> int:
+    network, senses, survey, features = model
+    mario, shared = bodies[0], shared_count(senses)
+    here, level = cell_of(mario.x), cell_of(mario.y)
+    height, width = tiles.shape
+    for way in range(1, -2 * senses.mirrored, -2):
+        show_state(senses, tiles, mario, way, survey, features)
+        run_shared(network, features, shared)
+        for row in range(max(level - senses.above, 0), min(level + senses.below + 1, height)):
+            for across in range(-senses.behind, senses.ahead + 1):
+                column, down = here + way * across, row - level
+                if not (0 <= column < width and waypoints[row, column] and way_to(senses, column - here) == way):
+                    continue
+                is_goal = (column, row) == goal
+                land = must_land(senses, tiles, column, row, is_goal)
+                there_already = across == 0 and down == 0 and (imagined or not land)
+                if there_already or not is_within_reach(senses, survey, across, down):
+                    continue
+                if is_goal or _may_be_a_step(tiles, column, row, down, imagined, not mario.on_ground):
+                    show_waypoint(senses, survey, across, down, land, features)
+                    run_rest(network, features, shared)
+                    step = steps[count]
+                    step.source, step.target = level * width + here, row * width + column
+                    step.risk, step.duration = _risk_and_duration(model)
+                    count += 1
+    return count
+
+
+@kernel
+def _from_cells(
+    model: Model, tiles: Grid, sources: NDArray[np.intp], imagined: Bodies, waypoints: Mask, goal: Cell, steps: Steps
+) -> int:
+    count, mario = 0, imagined[0]
+    for source in sources:
+        row, column = divmod(source, tiles.shape[1])
+        mario.x, mario.y = 16 * column + 8, 16 * row + 15
+        mario.on_ground = mario.may_jump = has_floor(tiles, column, row)
+        count = _from_state(model, tiles, imagined, waypoints, goal, True, steps, count)
+    return count

@@ -1,0 +1,154 @@
+"""Synoptic Vision Planning: which waypoint Mario should head for now."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from mario_sim.agent import Overlay
+from mario_sim.kinds import Kind
+from mario_sim.snapshot import Snapshot
+from mario_sim.tiles import FLOOR, TILE_PIXELS, Cell
+from svp_planner.estimator import Estimator
+from svp_planner.model import load_model
+from svp_planner.recipes import Planning
+from svp_planner.roadmap import Roadmap
+from svp_planner.senses import has_landed, is_in_range
+
+NO_GOAL, NO_PATH, NO_PROGRESS = "no_goal", "no_path", "no_progress"
+
+_HOPELESS_CHANCE = 0.02
+_TOO_MANY_FAILURES = 12
+
+
+@dataclass
+class _Step:
+    """The move that is under way."""
+
+    waypoint: int
+    origin: int
+    risk: float
+    deadline: float
+
+
+class Planner:
+    """After `decide`, `overlay` holds the plan, and its label names the failure if there is one.
+
+    With `no_path` or `no_progress` there may still be a plan: an unlikely one, which is tried.
+    """
+
+    def __init__(self, agent: str, weights: Path | None, planning: Planning) -> None:
+        self.planning = planning
+        self.overlay = Overlay()
+        self._estimator = Estimator(load_model(agent, weights, "estimator"))
+        self._episode: int | None = None
+
+    def decide(self, snapshot: Snapshot) -> Cell | None:
+        """The waypoint for this step."""
+        if snapshot.goal is None:
+            self.overlay = Overlay(label=NO_GOAL)
+            return None
+        if snapshot.outcome != "playing":
+            self.overlay = Overlay()
+            return None
+        self._look(snapshot, snapshot.goal)
+        if self._step is None:
+            self._replan(snapshot)
+        elif self._has_arrived(snapshot, self._map.cell(self._step.waypoint)):
+            self._move_on(snapshot, self._step)
+        elif self._has_failed(snapshot, self._step):
+            self._blame({self._step.origin, self._foothold}, self._step.waypoint)
+            self._replan(snapshot)
+        elif self.planning.shortcuts:
+            self._take_any_shortcut(snapshot, self._step)
+        return self.overlay.plan[0] if self.overlay.plan else None
+
+    def _look(self, snapshot: Snapshot, goal: Cell) -> None:
+        mario = snapshot.bodies[0]
+        big, position = mario["kind"] != Kind.SMALL_MARIO, (float(mario["x"]), float(mario["y"]))
+        fresh = snapshot.step == 0 or snapshot.episode != self._episode or big != self._map.big
+        if fresh or snapshot.tiles.shape != self._map.tiles.shape:
+            self._episode, self._position, fresh = snapshot.episode, position, True
+            self._map: Roadmap = Roadmap(self._estimator, self.planning, snapshot.tiles, goal, bool(big))
+        if fresh or self._map.update(snapshot.tiles, goal):
+            self._step: _Step | None = None
+            self._failures = 0
+        if fresh or mario["on_ground"]:
+            self._foothold = self._map.number(snapshot.mario_cell)
+        self._before, self._position = self._position, position
+
+    def _has_arrived(self, snapshot: Snapshot, waypoint: Cell) -> bool:
+        column, row = waypoint
+        mario, tiles = snapshot.bodies[0], snapshot.tiles
+        if waypoint == snapshot.goal:
+            return False  # or the episode would be over
+        if self._estimator.senses.landing and row + 1 < len(tiles) and FLOOR[tiles[row + 1, column]]:
+            return has_landed(*self._position, float(mario["vx"]), bool(mario["on_ground"]), column, row)
+        # He can cross a cell between two snapshots, so look along the line between them.
+        (x0, y0), (x1, y1) = self._before, self._position
+        passed = ((x0 + (x1 - x0) * share, y0 + (y1 - y0) * share) for share in (1, 0.75, 0.5, 0.25))
+        return any((x // TILE_PIXELS, y // TILE_PIXELS) == waypoint for x, y in passed)
+
+    def _is_in_range(self, snapshot: Snapshot, waypoint: Cell) -> bool:
+        column, row = (math.floor(pixels / TILE_PIXELS) for pixels in self._position)
+        return is_in_range(self._estimator.senses, waypoint[0] - column, waypoint[1] - row)
+
+    def _estimate(self, snapshot: Snapshot, waypoint: int) -> tuple[float, float]:
+        return self._estimator.toward(snapshot.tiles, snapshot.bodies, self._map.cell(waypoint), self._map.goal)
+
+    def _has_failed(self, snapshot: Snapshot, step: _Step) -> bool:
+        """The paper's replanning rule, and a deadline where failures are remembered."""
+        if not self._is_in_range(snapshot, self._map.cell(step.waypoint)) or snapshot.step > step.deadline:
+            return True
+        risk, _ = self._estimate(snapshot, step.waypoint)
+        return 0 < math.exp(min(step.risk - risk, 0)) <= self.planning.k
+
+    def _blame(self, sources: set[int], target: int) -> None:
+        self._failures += 1
+        if self.planning.failure_cost:
+            self._map.blame(sources, target)
+
+    def _best_step(self, snapshot: Snapshot) -> tuple[int, float, float] | None:
+        """The waypoint, risk and duration of the first step of the cheapest plan from Mario's real state."""
+        steps = self._estimator.from_state(snapshot.tiles, snapshot.bodies, self._map.waypoints, self._map.goal)
+        steps["source"] = self._foothold
+        totals = self._map.costs_of(steps) + self._map.cost_to_goal[steps["target"]]
+        return steps[totals.argmin()].item()[1:] if np.isfinite(totals).any() else None
+
+    def _replan(self, snapshot: Snapshot) -> None:
+        if best := self._best_step(snapshot):
+            self._begin(snapshot, *best)
+        else:
+            self._step, self.overlay = None, Overlay(label=NO_PATH if snapshot.bodies[0]["on_ground"] else "")
+
+    def _move_on(self, snapshot: Snapshot, step: _Step) -> None:
+        following = self._map.after(step.waypoint)
+        if following is None:
+            self._replan(snapshot)
+        elif self.planning.shortcuts:
+            self._replan(snapshot)
+            if self._step and not self._is_further(self._step.waypoint, step.waypoint):
+                self._blame({step.waypoint}, following)
+        elif self._is_in_range(snapshot, self._map.cell(following)):
+            self._begin(snapshot, following, *self._estimate(snapshot, following))
+        else:
+            self._replan(snapshot)
+
+    def _is_further(self, waypoint: int, than: int) -> bool:
+        return bool(self._map.cost_to_goal[waypoint] < self._map.cost_to_goal[than])
+
+    def _take_any_shortcut(self, snapshot: Snapshot, step: _Step) -> None:
+        """Only to a waypoint that is nearer the goal, so that changes of mind cannot go round in circles."""
+        best = self._best_step(snapshot)
+        if best and self._is_further(best[0], step.waypoint):
+            self._begin(snapshot, *best)
+
+    def _begin(self, snapshot: Snapshot, waypoint: int, risk: float, duration: float) -> None:
+        patience = self.planning.patience * duration + 3 if self.planning.failure_cost else math.inf
+        self._step = _Step(waypoint, self._foothold, risk, snapshot.step + patience)
+        cells, chances = self._map.route_from(waypoint)
+        chances.insert(0, math.exp(-risk))
+        label = NO_PROGRESS if self._failures >= _TOO_MANY_FAILURES else ""
+        label = NO_PATH if min(chances) < _HOPELESS_CHANCE else label
+        self.overlay = Overlay((self._map.cell(waypoint), *cells), tuple(chances), label=label)

@@ -1,0 +1,140 @@
+"""`svp`, `svp-basis` and `svp-flexi` are three recipes for one implementation."""
+
+from typing import Literal
+
+from pydantic import Field, PositiveInt
+
+from mario_sim.physics import CLASSIC, Physics
+from mario_sim.settings import Settings
+from svp_planner.senses import Senses
+
+
+class Sight(Settings):
+    """Validates `Senses`, which describes the fields."""
+
+    ahead: int = Field(ge=2, le=20)
+    behind: int = Field(ge=2, le=20)
+    above: int = Field(ge=2, le=20)
+    below: int = Field(ge=2, le=20)
+    margin: int = Field(ge=0, le=1)
+    mirrored: bool
+    most_detour: int = Field(ge=0, le=15)
+    landing: bool
+
+    def senses(self) -> Senses:
+        return Senses(**dict(self))
+
+
+class Learning(Settings):
+    """How one network is trained. A decision is one action, of four frames."""
+
+    decisions: int = Field(ge=1, description="the budget")
+    learning_rate: float = Field(gt=0, le=1)
+    decay: bool = Field(description="let the learning rate fall to zero")
+    optimizer: Literal["adam", "muon"] = "adam"
+    batch: int = Field(default=1024, ge=16, le=65536)
+    replay_ratio: float = Field(gt=0, le=64, description="samples learned from for each decision")
+    trial_steps: int = Field(ge=4, le=200, description="decisions allowed for reaching a waypoint")
+
+
+class SkillLearning(Learning):
+    reward: Literal["arrival", "distance"] = "arrival"
+    discount: float = Field(gt=0, lt=1)
+    loss: Literal["huber", "cross-entropy"] = "huber"
+    return_steps: int = Field(default=3, ge=1, le=16, description="decisions between the two ends of a TD error")
+    final_epsilon: float = Field(default=0.05, gt=0, le=1, description="exploration falls hyperbolically from 1")
+    replay_size: int = Field(default=375_000, ge=50_000, le=20_000_000, description="in decisions")
+    target_refresh: int = Field(default=2500, ge=1, description="in decisions")
+
+
+class Planning(Settings):
+    """How the planner uses the networks. Costs are in decisions."""
+
+    k: float = Field(ge=0, le=1, description="replan once a step's chance has fallen to this share of what it was")
+    duration_weight: float = Field(default=0, ge=0, le=100, description="of a step's expected duration in its cost")
+    risk_weight: float = Field(default=1, gt=0, le=1000, description="of -log p in a step's cost")
+    failure_cost: float = Field(default=0, ge=0, le=1000, description="added to steps like one that failed or overran")
+    failure_growth: float = Field(default=0.5, ge=0, le=10, description="of that cost, with each earlier failure")
+    patience: float = Field(default=1.5, ge=1, le=100, description="a step overruns at this many times its duration")
+    shortcuts: bool = Field(default=False, description="move on to a later waypoint as soon as that is cheaper")
+    air_waypoints: bool = Field(default=False, description="allow waypoints in open air, for long falls and leaps")
+    air_cost: float = Field(default=1, ge=0, le=1000, description="added to a step that ends in the air")
+
+
+class Recipe(Settings):
+    physics: Physics = CLASSIC
+    sight: Sight
+    layers: tuple[PositiveInt, ...] = Field(min_length=1, max_length=8)
+    terrain: Literal["paper", "varied"]
+    rounds: tuple[float, ...] = Field(
+        default=(1.0,), min_length=1, description="shares of the budgets; each ends in weights"
+    )
+    skill: SkillLearning
+    estimator: Learning
+    warm_estimator: bool = Field(default=False, description="start the estimator from the skill's hidden layers")
+    air_practice: bool = Field(default=False, description="also start in the air, and aim for cells in the air")
+
+    def scaled(self, share: float) -> "Recipe":
+        """With both budgets multiplied by `share`."""
+        budgets = {name: max(round(getattr(self, name).decisions * share), 1) for name in ("skill", "estimator")}
+        return self.changed(**{name: {"decisions": decisions} for name, decisions in budgets.items()})
+
+
+_FLEXI = Recipe(
+    sight=Sight(ahead=5, behind=5, above=5, below=5, margin=0, mirrored=False, most_detour=0, landing=False),
+    layers=(300, 300),
+    terrain="paper",
+    skill=SkillLearning(
+        decisions=50_000_000,
+        learning_rate=2.5e-4,
+        decay=False,
+        batch=512,
+        replay_ratio=1,
+        trial_steps=31,
+        discount=0.98,
+    ),
+    estimator=Learning(
+        decisions=200_000_000, learning_rate=2.5e-5, decay=False, batch=256, replay_ratio=0.125, trial_steps=31
+    ),
+)
+
+RECIPES = {
+    "svp": Recipe(
+        sight=Sight(ahead=10, behind=4, above=6, below=8, margin=1, mirrored=True, most_detour=8, landing=True),
+        layers=(256, 256, 256),
+        terrain="varied",
+        rounds=(0.1, 0.9),
+        skill=SkillLearning(
+            decisions=150_000_000,
+            learning_rate=2e-3,
+            optimizer="muon",
+            batch=2048,
+            decay=True,
+            replay_ratio=1,
+            trial_steps=20,
+            discount=0.93,
+            loss="cross-entropy",
+            final_epsilon=0.02,
+            target_refresh=20_000,
+        ),
+        estimator=Learning(
+            decisions=50_000_000,
+            learning_rate=1e-3,
+            optimizer="muon",
+            batch=2048,
+            decay=True,
+            replay_ratio=0.5,
+            trial_steps=24,
+        ),
+        warm_estimator=True,
+        air_practice=True,
+    ),
+    "svp-basis": _FLEXI.changed(skill={"reward": "distance", "discount": 0.7}),
+    "svp-flexi": _FLEXI,
+}
+
+PLANNING = {
+    "svp": Planning(k=0.2, duration_weight=1, risk_weight=8, failure_cost=4, shortcuts=True, air_waypoints=True),
+    "svp-basis": Planning(k=0.2),
+    "svp-flexi": Planning(k=0.4),
+}

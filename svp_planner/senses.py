@@ -1,0 +1,218 @@
+"""What the skill and the estimator are shown of Mario, the tiles around him, and a waypoint.
+
+    | a window of tiles | Mario's motion | the waypoint |
+
+The first two parts are the same for every waypoint on one side of Mario, which the planner takes advantage of.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mario_sim.jit import compiled, inlined, internal, kernel
+from mario_sim.kinds import Kind
+from mario_sim.tiles import FLOOR, SOLID, Grid, Tile
+from svp_planner.network import UNIT, Features
+
+
+class Senses(NamedTuple):
+    """Distances are in tiles from Mario's cell."""
+
+    ahead: int
+    behind: int
+    above: int
+    below: int
+    margin: int
+    """New waypoints keep this far inside the window."""
+    mirrored: bool
+    """A waypoint on the left is shown as its mirror image, so it is always ahead."""
+    most_detour: int
+    """If not 0: air that is cut off from Mario is shown as wall, a waypoint's surroundings and the length of the way
+    round to it are shown, and that way may be only this much longer than the direct one."""
+    landing: bool
+    """Mario must come to stand on a waypoint, unless it is in the air or is the goal. Otherwise touching it will do."""
+
+
+class Survey(NamedTuple):
+    """Scratch space for one window, with a border of one cell, row after row."""
+
+    steps: NDArray[np.int16]
+    """How many steps through open cells it takes to reach each cell."""
+    queue: NDArray[np.int16]
+
+
+MOTION_FEATURES = 11
+_PATCH = 5
+_OPEN, _PLATFORM, _WALL = -1, -2, -3  # cells of a survey that no step has reached
+_SHOWN = np.where(SOLID, UNIT, np.where(FLOOR, UNIT // 2, 0)).astype(np.int8)
+_UNREACHED = np.where(SOLID, _WALL, np.where(FLOOR, _PLATFORM, _OPEN)).astype(np.int16)
+
+
+@kernel
+def window_shape(senses: Senses) -> tuple[int, int]:
+    return senses.above + senses.below + 1, senses.behind + senses.ahead + 1
+
+
+@kernel
+def shared_count(senses: Senses) -> int:
+    rows, columns = window_shape(senses)
+    return rows * columns + MOTION_FEATURES
+
+
+@compiled
+def feature_count(senses: Senses) -> int:
+    rows, columns = window_shape(senses)
+    return shared_count(senses) + rows + columns + 3 + (_PATCH * _PATCH + 1 if senses.most_detour else 0)
+
+
+@compiled
+def new_survey(senses: Senses) -> Survey:
+    rows, columns = window_shape(senses)
+    return Survey(np.full((rows + 2) * (columns + 2), _WALL, np.int16), np.empty(rows * columns + 1, np.int16))
+
+
+@inlined
+def cell_of(pixels: float) -> int:
+    return int(np.floor(pixels / 16))
+
+
+@inlined
+def way_to(senses: Senses, across: int) -> int:
+    """Which way is ahead, for a waypoint that is `across` columns to the right."""
+    return -1 if senses.mirrored and across < 0 else 1
+
+
+@inlined
+def mirrored_action(action: int, way: int) -> int:
+    return action if way > 0 else action + 8 * (1 - action // 4)
+
+
+@inlined
+def in_window(senses: Senses, across: int, down: int, margin: int) -> bool:
+    """`across` counts ahead. The margin does not apply behind a mirrored Mario, where there are no waypoints."""
+    behind = 0 if senses.mirrored else senses.behind - margin
+    return -behind <= across <= senses.ahead - margin and margin - senses.above <= down <= senses.below - margin
+
+
+@kernel
+def is_in_range(senses: Senses, right: int, down: int) -> bool:
+    """Whether the skill can still be shown a waypoint that is so many cells from Mario."""
+    return in_window(senses, way_to(senses, right) * right, down, 0)
+
+
+@inlined
+def _tile(tiles: Grid, column: int, row: int) -> int:
+    """The sides of a level hold Mario in like walls."""
+    if not 0 <= column < tiles.shape[1]:
+        return Tile.STONE.value
+    return tiles[np.uint32(min(row, len(tiles) - 1)), np.uint32(column)] if row >= 0 else Tile.AIR.value
+
+
+@inlined
+def has_floor(tiles: Grid, column: int, row: int) -> bool:
+    return FLOOR[_tile(tiles, column, row + 1)]
+
+
+@inlined
+def _place(senses: Senses, across: int, down: int) -> int:
+    return (down + senses.above + 1) * (senses.behind + senses.ahead + 3) + across + senses.behind + 1
+
+
+@inlined
+def _flood(survey: Survey, start: int, stride: int) -> None:
+    steps, queue = survey
+    steps[start], queue[0] = 0, start
+    head, tail = 0, 1
+    while head < tail:
+        place = queue[np.uint32(head)]
+        head += 1
+        further = steps[np.uint32(place)] + 1
+        for offset in (-1, 1, -stride, stride):
+            beside = np.uint32(place + offset)
+            before = steps[beside]
+            # No branches: they could not be predicted. A platform cannot be entered from above.
+            fresh = (before == _OPEN) | ((before == _PLATFORM) & (offset != stride))
+            steps[beside] = further if fresh else before
+            queue[np.uint32(tail)] = beside
+            tail += fresh
+
+
+@inlined
+def _level(value: float) -> int:
+    return min(max(round(value * UNIT), -127), 127)
+
+
+@internal
+def show_state(senses: Senses, tiles: Grid, mario: Any, way: int, survey: Survey, features: Features) -> None:
+    """Fill the shared features from a BODY record, and survey the window."""
+    column, row = cell_of(mario.x), cell_of(mario.y)
+    rows, columns = window_shape(senses)
+    steps = survey.steps
+    for down in range(rows):
+        for across in range(columns):
+            tile = _tile(tiles, column + way * (across - senses.behind), row + down - senses.above)
+            features[np.uint32(down * columns + across)] = _SHOWN[tile]
+            steps[np.uint32((down + 1) * (columns + 2) + across + 1)] = _UNREACHED[tile]
+    if senses.most_detour:
+        _flood(survey, _place(senses, 0, 0), columns + 2)
+        for down in range(rows):
+            for across in range(columns):
+                at = np.uint32(down * columns + across)
+                features[at] = UNIT if steps[np.uint32((down + 1) * (columns + 2) + across + 1)] < 0 else features[at]
+    at = rows * columns
+    features[at] = _level(way * mario.vx / 4)
+    # On the ground, the vertical speed is only what is left of the last fall.
+    features[at + 1] = 0 if mario.on_ground else _level(mario.vy / 6)
+    features[at + 2] = _level(way * (mario.x - 16 * column - 8) / 4)
+    features[at + 3] = _level((mario.y - 16 * row - 15) / 6)
+    features[at + 4] = UNIT * mario.on_ground
+    features[at + 5] = UNIT * mario.may_jump
+    features[at + 6] = UNIT * mario.sliding
+    features[at + 7] = UNIT // 2 * way * mario.facing * (not mario.on_ground)
+    features[at + 8] = _level(max(mario.jump_counter, 0) / 3)
+    features[at + 9] = _level(min(mario.jump_counter, 0) / 2)
+    features[at + 10] = UNIT * (mario.kind != Kind.SMALL_MARIO)
+
+
+@inlined
+def _detour(senses: Senses, survey: Survey, across: int, down: int) -> int:
+    steps = survey.steps[_place(senses, across, down)]
+    return steps - abs(across) - abs(down) if steps >= 0 else 2 * senses.most_detour
+
+
+@inlined
+def is_within_reach(senses: Senses, survey: Survey, across: int, down: int) -> bool:
+    """Whether an open cell may be a new waypoint, after `show_state`."""
+    near = in_window(senses, across, down, senses.margin)
+    return near and (not senses.most_detour or _detour(senses, survey, across, down) <= senses.most_detour)
+
+
+@internal
+def show_waypoint(senses: Senses, survey: Survey, across: int, down: int, land: bool, features: Features) -> None:
+    """Fill the rest of the features, after `show_state`. The waypoint must be in the window."""
+    rows, columns = window_shape(senses)
+    at = shared_count(senses)
+    for index in range(at, len(features)):
+        features[index] = 0
+    features[at + down + senses.above] = features[at + rows + across + senses.behind] = UNIT
+    at += rows + columns
+    features[at], features[at + 1], features[at + 2] = _level(across / 4), _level(down / 4), UNIT * land
+    if senses.most_detour:
+        features[at + 3] = _level(_detour(senses, survey, across, down) / 4)
+        for index in range(_PATCH * _PATCH):
+            row = down + senses.above + index // _PATCH - _PATCH // 2
+            column = across + senses.behind + index % _PATCH - _PATCH // 2
+            if 0 <= row < rows and 0 <= column < columns:
+                features[at + 4 + index] = features[row * columns + column]
+
+
+@inlined
+def must_land(senses: Senses, tiles: Grid, column: int, row: int, is_goal: bool) -> bool:
+    return senses.landing and not is_goal and has_floor(tiles, column, row)
+
+
+@kernel
+def has_landed(x: float, y: float, vx: float, on_ground: bool, column: int, row: int) -> bool:
+    """Mario stands in the cell, and is slow enough to stay there."""
+    return bool(on_ground) and abs(vx) <= 4 and cell_of(x) == column and cell_of(y) == row

@@ -1,0 +1,1 @@
+"""Training, the only part of SVP that imports torch or steps the engine."""

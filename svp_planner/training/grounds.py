@@ -1,0 +1,60 @@
+"""The terrain that a skill practises on: squares of stone, platform and air."""
+
+import numpy as np
+from numpy.random import Generator
+
+from mario_sim.levels.generator import COURSE_HEIGHT
+from mario_sim.levels.level import Level
+from mario_sim.levels.mazes import FAMILY_GROUPS
+from mario_sim.levels.terrain import FAMILIAR, SIZE, Walls, enclosed
+from mario_sim.tiles import FLOOR, SOLID, Grid, Tile, standing_cells
+
+FIRST_TRAINING_SEED = 2**40
+"""Courses for training have seeds from here on, far from any that a person would score an agent on."""
+
+
+def _stone(walls: Walls) -> Grid:
+    return walls * np.uint8(Tile.STONE)
+
+
+def _any_family(random: Generator) -> Walls:
+    walls = FAMILIAR[random.choice(list(FAMILIAR))](random)
+    if random.random() < 0.2:
+        walls = walls.T
+    return walls[::-1] if random.random() < 0.3 else walls
+
+
+def _course(random: Generator) -> Grid:
+    seed, difficulty = FIRST_TRAINING_SEED + int(random.integers(2**40)), int(random.integers(12))
+    level = Level.generate(seed, difficulty, "overground" if random.random() < 0.7 else "castle", 110, cannons=True)
+    tiles = level.tiles[:, 10 : 10 + SIZE]
+    plain = np.where(SOLID[tiles] | (tiles == Tile.BURIED), Tile.STONE, FLOOR[tiles] * Tile.PLATFORM)
+    return np.pad(plain, ((SIZE - COURSE_HEIGHT, 0), (0, 0))).astype(np.uint8)
+
+
+def _varied(random: Generator) -> Grid:
+    """A family's terrain, perhaps turned, spliced with another, roughened, given platforms, or left over a pit."""
+    if random.random() < 0.05:
+        return _course(random)
+    walls = _any_family(random)
+    if random.random() < 0.25:
+        patches = np.kron(random.random((5, 5)) < 0.5, np.ones((7, 7), bool))[:SIZE, :SIZE]
+        walls = np.where(patches, walls, _any_family(random))
+    if random.random() < 0.3:
+        walls = walls ^ (random.random(walls.shape) < random.uniform(0, 0.07))
+    tiles = _stone(enclosed(walls) if random.random() < 0.8 else walls)
+    if random.random() < 0.1:
+        thin = walls & ~np.roll(walls, 1, 0) & ~np.roll(walls, -1, 0)
+        tiles[thin & (random.random((SIZE, 1)) < 0.6) & (tiles > 0)] = Tile.PLATFORM
+    return tiles
+
+
+def _as_in_the_paper(random: Generator) -> Grid:
+    return _stone(enclosed(FAMILIAR[random.choice(FAMILY_GROUPS["paper"])](random)))
+
+
+def make_grounds(terrain: str, count: int, random: Generator) -> Grid:
+    """By [ground, row, column]."""
+    make = _varied if terrain == "varied" else _as_in_the_paper
+    grounds = (make(random) for _ in range(count))
+    return np.stack([tiles for tiles in grounds if standing_cells(tiles).sum() >= 10])

@@ -1,0 +1,175 @@
+"""The two learners of SVP: Q-learning for the skill, and supervised learning for the estimator of its success."""
+
+import copy
+from collections.abc import Mapping
+
+import numpy as np
+import torch
+from numpy.random import Generator
+from numpy.typing import NDArray
+from torch.nn import functional
+
+from mario_sim.controls import ACTIONS
+from svp_planner.recipes import Learning, SkillLearning
+from svp_planner.training.descent import Descent
+from svp_planner.training.perceptron import Perceptron
+from svp_planner.training.practice import Practice
+from svp_planner.training.replay import End, Replay
+
+_FIRST_TICKS = 24  # about the paper's 50,000 frames
+_OUTCOME_TICKS = 400
+_VALIDATION_SAMPLES = 30_000
+
+
+class Learner:
+    """Plays all the worlds once a `tick`, and learns from as many samples as its replay ratio has earned."""
+
+    def __init__(
+        self,
+        network: Perceptron,
+        skill: Perceptron,
+        practice: Practice,
+        learning: Learning,
+        ticks: int,
+        random: Generator,
+    ) -> None:
+        self.network, self._skill, self._practice, self._learning = network, skill, practice, learning
+        self._random = random
+        # Once glibc has freed a large block, it reuses memory for tensors and stops faulting in new pages for each.
+        np.empty(30 << 20, np.uint8)
+        self._replay = Replay(ticks, practice.worlds, practice.features)
+        self._descent = Descent(network, learning)
+        self._earned = 0.0
+        self._ends = np.zeros(len(End), np.int64)
+
+    def tick(self, progress: float) -> None:
+        """`progress` runs from 0 to 1."""
+        self._act(self._epsilon(progress))
+        if self._replay.ticks >= _FIRST_TICKS:
+            self._earned += self._learning.replay_ratio * self._practice.worlds
+        while self._earned >= self._learning.batch:
+            self._earned -= self._learning.batch
+            self._descent.step(self._loss(), progress)
+
+    def report(self) -> dict[str, float]:
+        """Figures for the learning curve, since the last report."""
+        ends, self._ends = self._ends, np.zeros_like(self._ends)
+        return {"success": float(ends[End.ARRIVED] / max(ends[End.ARRIVED :].sum(), 1))}
+
+    def finish(self) -> None:
+        """Leave the network as it should be kept."""
+
+    def state(self) -> dict[str, NDArray]:
+        """What a checkpoint holds, besides the networks. Replay is not kept: it fills again in seconds."""
+        return self._descent.state()
+
+    def restore(self, arrays: Mapping[str, NDArray]) -> None:
+        self._descent.restore(arrays)
+
+    def _act(self, epsilon: float) -> None:
+        tick = self._replay.next_tick()
+        self._practice.observe(tick)
+        with torch.no_grad():
+            tick.actions[:] = self._skill(tick.features).cpu().numpy().argmax(1)
+        if epsilon:
+            exploring = self._random.random(len(tick.actions)) < epsilon
+            tick.actions[exploring] = self._random.integers(ACTIONS, size=exploring.sum())
+        self._practice.play(tick, self._learning.trial_steps)
+        self._ends += np.bincount(tick.ends, minlength=len(End))
+
+    def _tensors(self, *arrays: NDArray) -> list[torch.Tensor]:
+        return [torch.from_numpy(array).to(self.network.device) for array in arrays]
+
+    def _epsilon(self, progress: float) -> float:
+        return 0
+
+    def _loss(self) -> torch.Tensor:
+        raise NotImplementedError
+
+
+class SkillLearner(Learner):
+    """Q-learning with replay, a target network and returns over a few steps.
+
+    `explored` is the share of the whole budget that earlier rounds have spent, and `share` is this round's.
+    """
+
+    _learning: SkillLearning
+
+    def __init__(
+        self,
+        skill: Perceptron,
+        practice: Practice,
+        learning: SkillLearning,
+        random: Generator,
+        explored: float = 0,
+        share: float = 1,
+    ) -> None:
+        super().__init__(skill, skill, practice, learning, learning.replay_size // practice.worlds, random)
+        self._target = copy.deepcopy(skill).requires_grad_(False)
+        self._explored, self._share = explored, share
+
+    def tick(self, progress: float) -> None:
+        super().tick(progress)
+        if self._replay.ticks % max(self._learning.target_refresh // self._practice.worlds, 1) == 0:
+            self._target.load_state_dict(self.network.state_dict())
+
+    def _epsilon(self, progress: float) -> float:
+        return 1 / (1 + (1 / self._learning.final_epsilon - 1) * (self._explored + self._share * progress))
+
+    def _loss(self) -> torch.Tensor:
+        learning = self._learning
+        batch = self._replay.transitions(learning.batch, learning.return_steps, learning.discount, self._random)
+        states, later_states = batch[0], batch[3]
+        actions, rewards, weights = self._tensors(batch[1], batch[2], batch[4])
+        with torch.no_grad():
+            later = self._target(later_states).amax(1)
+        chosen = self.network(states).gather(1, actions[:, None])[:, 0]
+        if learning.loss == "huber":
+            return functional.smooth_l1_loss(chosen, rewards + weights * later)
+        # The outputs are logits of values in [0, 1], which keeps the small values of far waypoints apart.
+        return functional.binary_cross_entropy_with_logits(chosen, rewards + weights * later.sigmoid())
+
+
+class EstimatorLearner(Learner):
+    """Watches the greedy skill, and learns the logit of its success and the logarithm of a success's duration.
+
+    It ends with the weights that had the lowest squared error of success on trials that were set aside.
+    """
+
+    def __init__(
+        self, estimator: Perceptron, skill: Perceptron, practice: Practice, learning: Learning, random: Generator
+    ) -> None:
+        super().__init__(estimator, skill, practice, learning, _OUTCOME_TICKS + 2 * learning.trial_steps, random)
+        self._fill_replay()
+        self._validation = self._replay.outcomes(_VALIDATION_SAMPLES, learning.trial_steps, random)
+        self._fill_replay()
+        self._best = {"lowest_error": np.array(np.inf), **estimator.state("best")}
+
+    def _fill_replay(self) -> None:
+        for _ in range(len(self._replay.ring.ends)):
+            self._act(0)
+
+    def report(self) -> dict[str, float]:
+        states, arrived, _ = self._validation
+        with torch.no_grad():
+            error = float(np.mean((self.network(states)[:, 0].sigmoid().cpu().numpy() - arrived) ** 2))
+        if error < self._best["lowest_error"]:
+            self._best = {"lowest_error": np.array(error), **self.network.state("best")}
+        return {**super().report(), "error": error}
+
+    def finish(self) -> None:
+        self.network.restore(self._best, "best")
+
+    def state(self) -> dict[str, NDArray]:
+        return super().state() | self._best
+
+    def restore(self, arrays: Mapping[str, NDArray]) -> None:
+        super().restore(arrays)
+        self._best = {key: arrays[key] for key in self._best}
+
+    def _loss(self) -> torch.Tensor:
+        states, *labels = self._replay.outcomes(self._learning.batch, self._learning.trial_steps, self._random)
+        arrived, lasted = self._tensors(*labels)
+        logit, log_duration = self.network(states).unbind(1)
+        duration_error = (arrived * (log_duration - lasted.log()) ** 2).mean()
+        return functional.binary_cross_entropy_with_logits(logit, arrived) + duration_error

@@ -1,0 +1,69 @@
+"""The networks as torch trains them."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from mario_sim.errors import InputError
+from svp_planner.network import UNIT, Features
+
+
+def device_named(name: str) -> torch.device:
+    try:
+        return torch.zeros(1, device=name).cpu().new_zeros(1, device=name).device
+    except (RuntimeError, AssertionError, ImportError) as error:
+        raise InputError(f"torch cannot use the device '{name}': {str(error).splitlines()[0]:.120}") from None
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    """In hardware. Where it is only emulated, it is slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
+
+class Perceptron(torch.nn.Module):
+    """Rectified hidden layers and a linear output.
+
+    With `dueling`, one more output is learned and added to all the others, so that every action learns from each sample.
+    """
+
+    def __init__(self, sizes: Sequence[int], device: torch.device, dueling: bool = False) -> None:
+        super().__init__()
+        self.layers = torch.nn.ModuleList(torch.nn.Linear(*pair) for pair in pairwise(sizes[:-1]))
+        self.head = torch.nn.Linear(sizes[-2], sizes[-1] + dueling)
+        mixing = torch.eye(sizes[-1])
+        if dueling:
+            mixing = torch.cat([mixing - 1 / sizes[-1], torch.ones(sizes[-1], 1)], 1)
+        self.register_buffer("mixing", mixing, persistent=False)
+        self.device, self.precision = device, torch.bfloat16 if has_bfloat16(device) else torch.float32
+        self.to(device)
+
+    def forward(self, features: Features) -> torch.Tensor:
+        activity = torch.from_numpy(features).to(self.device, self.precision).mul_(1 / UNIT)
+        for layer in self.layers:
+            activity = self._through(layer, activity).relu_()
+        # Mixed in float32: the values of two actions can differ by less than bfloat16 can tell.
+        return self._through(self.head, activity).float() @ self.mixing.T
+
+    def _through(self, layer: torch.nn.Linear, activity: torch.Tensor) -> torch.Tensor:
+        return torch.nn.functional.linear(activity, layer.weight.to(self.precision), layer.bias.to(self.precision))
+
+    def exported(self, name: str) -> dict[str, NDArray]:
+        """The arrays that `svp_planner.network.network_of` reads."""
+        output = self.mixing @ self.head.weight, self.mixing @ self.head.bias
+        layers = [*((layer.weight, layer.bias) for layer in self.layers), output]
+        return {
+            f"{name}.{number}.{part}": tensor.detach().cpu().numpy().astype(np.float16)
+            for number, layer in enumerate(layers)
+            for part, tensor in zip(("weight", "bias"), layer, strict=True)
+        }
+
+    def state(self, name: str) -> dict[str, NDArray]:
+        return {f"{name}.{key}": tensor.cpu().numpy().copy() for key, tensor in self.state_dict().items()}
+
+    def restore(self, arrays: Mapping[str, NDArray], name: str) -> None:
+        self.load_state_dict({key: torch.from_numpy(arrays[f"{name}.{key}"]) for key in self.state_dict()})

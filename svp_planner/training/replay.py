@@ -1,0 +1,108 @@
+"""Experience replay for many worlds that step together."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from mario_sim.jit import compiled, inlined
+from svp_planner.network import Features, Floats
+
+
+class End(IntEnum):
+    """What became of a trial in one slot."""
+
+    GOES_ON = 0
+    ARRIVED = 1
+    FAILED = 2
+    CUT = 3  # out of time: the slot holds the last state, and no action was played
+
+
+class Tick(NamedTuple):
+    """One slot for each world. In a `Replay`, each array has one more axis in front: a ring of ticks."""
+
+    features: Features
+    actions: NDArray[np.uint8]
+    rewards: Floats
+    ends: NDArray[np.uint8]
+    ages: NDArray[np.uint8]
+    """How many decisions the trial had made."""
+
+
+class Replay:
+    def __init__(self, ticks: int, worlds: int, features: int) -> None:
+        shape = ticks, worlds
+        self.ring = Tick(
+            np.zeros((*shape, features), np.int8), *(np.zeros(shape, kind) for kind in ("u1", "f4", "u1", "u1"))
+        )
+        self._slots = [Tick(*(array[tick] for array in self.ring)) for tick in range(ticks)]
+        self.ticks = 0
+
+    def next_tick(self) -> Tick:
+        self.ticks += 1
+        return self._slots[(self.ticks - 1) % len(self._slots)]
+
+    def _draw(self, count: int, lookahead: int, random: Generator) -> NDArray[np.int64]:
+        """Slots that have `lookahead` ticks after them."""
+        worlds = self.ring.actions.shape[1]
+        return random.integers(max(self.ticks - len(self._slots), 0) * worlds, (self.ticks - lookahead) * worlds, count)
+
+    def transitions(self, count: int, steps: int, discount: float, random: Generator) -> tuple[NDArray, ...]:
+        """States, actions, discounted rewards over up to `steps`, the states after them, and those states' weights."""
+        return _transitions(self.ring, self._draw(count, steps, random), steps, discount)
+
+    def outcomes(self, count: int, trial_steps: int, random: Generator) -> tuple[NDArray, ...]:
+        """States, whether their trials arrived, and how many more decisions they lasted.
+
+        Half are the first states of trials. The rest are from the first half of the time allowed, since a later
+        state had too little of it left.
+        """
+        return _outcomes(self.ring, self._draw(count, 2 * trial_steps + 2, random), trial_steps // 2)
+
+
+@inlined
+def _copy_state(ring: Tick, tick: int, world: int, states: Features, sample: int) -> None:
+    for index in range(states.shape[1]):
+        states[sample, index] = ring.features[tick, world, index]
+
+
+@compiled
+def _transitions(ring: Tick, slots: NDArray[np.int64], steps: int, discount: float) -> tuple[NDArray, ...]:
+    ticks, worlds, width = ring.features.shape
+    count = len(slots)
+    states, later_states = np.empty((count, width), np.int8), np.empty((count, width), np.int8)
+    actions, rewards, weights = np.empty(count, np.int64), np.zeros(count, np.float32), np.ones(count, np.float32)
+    for sample, slot in enumerate(slots):
+        tick, world = slot // worlds % ticks, slot % worlds
+        if ring.ends[tick, world] == End.CUT:
+            tick = (tick + 1) % ticks
+        _copy_state(ring, tick, world, states, sample)
+        actions[sample] = ring.actions[tick, world]
+        for _ in range(steps - (ring.ends[slot // worlds % ticks, world] == End.CUT)):
+            end = ring.ends[tick, world]
+            if end == End.CUT:
+                break
+            rewards[sample] += weights[sample] * ring.rewards[tick, world]
+            weights[sample] *= discount if end == End.GOES_ON else 0
+            tick = (tick + 1) % ticks
+        _copy_state(ring, tick, world, later_states, sample)
+    return states, actions, rewards, later_states, weights
+
+
+@compiled
+def _outcomes(ring: Tick, slots: NDArray[np.int64], oldest: int) -> tuple[NDArray, ...]:
+    ticks, worlds, width = ring.features.shape
+    count = len(slots)
+    states, arrived, lasted = np.empty((count, width), np.int8), np.empty(count, np.float32), np.ones(count, np.float32)
+    for sample, slot in enumerate(slots):
+        tick, world = slot // worlds % ticks, slot % worlds
+        while ring.ages[tick, world] > (oldest if sample % 2 else 0):
+            tick = (tick + 1) % ticks
+        _copy_state(ring, tick, world, states, sample)
+        while ring.ends[tick, world] == End.GOES_ON:
+            tick = (tick + 1) % ticks
+            lasted[sample] += 1
+        arrived[sample] = ring.ends[tick, world] == End.ARRIVED
+    return states, arrived, lasted
