@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test
+.PHONY: demo test test-slow bench
 
 demo: .venv/installed-ros
 	$(BIN)/mario run svp --gif demo.gif
@@ -12,6 +12,12 @@ test: .venv/installed-ros,train,play,dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -n 2
+
+test-slow: .venv/installed-ros,train,play,dev,bench
+	$(BIN)/pytest -m slow
+
+bench: .venv/installed-ros,train,play,dev,bench
+	$(BIN)/python -m benchmarks
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

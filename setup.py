@@ -5,6 +5,7 @@ from glob import glob
 from setuptools import find_packages, setup
 
 NAME = "infinite_mario"
+BAGS = ["mcap>=1.6", "rosbags>=0.10.11", "zstandard"]
 
 setup(
     name=NAME,
@@ -16,6 +17,10 @@ setup(
     package_data={"": ["weights/*/*.npz"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
+        (f"share/{NAME}", ["package.xml"]),
+        (f"share/{NAME}/config", glob("config/*")),
+        # Not console scripts: pip ignores the folder that ROS needs those to be in.
+        (f"lib/{NAME}", glob("scripts/*")),
         (f"share/{NAME}/launch", glob("launch/*.launch.py")),
     ],
     install_requires=[
@@ -24,7 +29,7 @@ setup(
         "matplotlib>=3.6",
         "numba>=0.60",
         "numpy>=1.26",
-        "pillow>=10.1",
+        "pillow>=10.4",
         "platformdirs>=3",
         "pydantic>=2.5",
         "pyyaml>=6",
@@ -40,10 +45,11 @@ setup(
             "ros-sensor-msgs",
             "ros-std-srvs",
             "ros-visualization-msgs",
-            "mcap",
-            "rosbags",
+            *BAGS,
         ],
-        "train": ["torch>=2.4"],
+        "bags": BAGS,
+        "train": ["torch>=2.9"],
+        "test": ["pytest"],
         "play": ["pygame-ce"],
         "dev": ["import-linter", "mypy", "pytest", "pytest-xdist", "ruff", "types-PyYAML"],
         "bench": ["stable-baselines3"],

@@ -6,10 +6,10 @@ from functools import lru_cache
 from typing import Any
 
 from mario_bringup.agents import make_agent
-from mario_bringup.results import Result
 from mario_sim.agent import Agent
 from mario_sim.snapshot import Snapshot
 from mario_sim.tasks.episode import Episode
+from mario_sim.tasks.results import Result
 from mario_sim.tasks.worlds import Specs, World
 
 _EPISODES_A_JOB = 25

@@ -1,5 +1,6 @@
 """Progress bars, on standard error and only in a terminal."""
 
+import signal
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
@@ -17,5 +18,7 @@ def progress_bars() -> Progress:
 
 
 def tracked(items: Iterable[Item], total: int, description: str) -> Iterator[Item]:
+    # Ctrl-C must unwind here, to stop the workers and give the cursor back.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with progress_bars() as bars:
         yield from bars.track(items, total, task_id=bars.add_task(description, note=""))

@@ -4,6 +4,8 @@ from enum import IntEnum
 
 import numpy as np
 
+from mario_sim.errors import InputError
+
 
 class Key(IntEnum):
     LEFT = 1
@@ -24,3 +26,9 @@ ACTION_KEYS = np.array(
 """The keys of each action, by its index."""
 ACTIONS = len(ACTION_KEYS)
 IDLE = action_index(0)
+
+
+def checked_action(action: object, count: int = ACTIONS) -> int:
+    if not isinstance(action, int | np.integer) or not 0 <= action < count:
+        raise InputError(f"the action {action!r:.40} is not a whole number from 0 to {count - 1}")
+    return int(action)

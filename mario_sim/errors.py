@@ -3,3 +3,9 @@
 
 class InputError(ValueError):
     """Bad input. The message is one line that names the cause; the `mario` command prints it with no traceback."""
+
+
+def cause_of(error: Exception) -> str:
+    """One line for a user."""
+    text = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
+    return " ".join(text.splitlines())

@@ -6,13 +6,14 @@ Here each function is cached in a folder named after a hash of its module and of
 
 import hashlib
 import re
+import sys
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import types
-from numba.core import config
+from numba.core import config, event
 from numba.core.registry import CPUDispatcher
 from platformdirs import user_cache_path
 
@@ -76,10 +77,28 @@ def compiled_with(**options: Any) -> Callable[[Function], Function]:
 compiled = compiled_with()
 """For a function that Python calls."""
 kernel = compiled_with(_nrt=False)
-"""For one that neither allocates nor returns an array, and so needs no reference counts, which cost more than its work."""
+"""For one that neither allocates nor returns an array. It does without reference counts, which are slow."""
 internal = compiled_with(_nrt=False, no_cpython_wrapper=True)
 """A `kernel` that only compiled code may call. It compiles faster, but a call from Python would crash."""
 inlined = compiled_with(_nrt=False, no_cpython_wrapper=True, forceinline=True)
 """`internal`, for a small function on a hot path."""
 viewing = compiled_with(no_cpython_wrapper=True, forceinline=True)
 """`inlined`, for a function that makes a view of memory."""
+
+
+class _Announcer(event.Listener):
+    said = False
+
+    def on_start(self, _: Any) -> None:
+        if not self.said:
+            self.said = True
+            print("Compiling. This takes some seconds, and happens only once.", file=sys.stderr, flush=True)
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+@cache
+def announce_compiling() -> None:
+    """Say so the first time that something is not in the cache."""
+    event.register("numba:compile", _Announcer())

@@ -45,3 +45,5 @@ class Spawn(IntEnum):
 
 KIND_NAMES = tuple(kind.name.lower() for kind in Kind)
 OUTCOME_NAMES = tuple(outcome.name.lower() for outcome in Outcome)
+MARIO_KINDS = (Kind.SMALL_MARIO, Kind.BIG_MARIO, Kind.FIERY_MARIO)
+"""By his size."""

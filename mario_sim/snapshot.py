@@ -60,6 +60,8 @@ class Snapshot(NamedTuple):
     """By [row, column]. In the competition, a window of `Seen` codes; otherwise every `Tile`."""
     origin: Cell
     """The cell of the level that is at tiles[0, 0]."""
+    height: int
+    """Of the level, in tiles."""
     bodies: Bodies
     """Mario, then the sprites, as BODY records."""
     goal: Cell | None

@@ -62,3 +62,8 @@ def standing_cells(tiles: Grid) -> NDArray[np.bool_]:
 def feet_in(cell: Cell) -> tuple[float, float]:
     """The position, in pixels, of a body that stands in the middle of a cell."""
     return TILE_PIXELS * cell[0] + 8.0, TILE_PIXELS * cell[1] + 15.0
+
+
+def middle_of(cell: Cell) -> tuple[float, float]:
+    """In pixels."""
+    return TILE_PIXELS * (cell[0] + 0.5), TILE_PIXELS * (cell[1] + 0.5)

@@ -2,13 +2,29 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from mario_sim.controls import IDLE
 from mario_sim.jit import kernel
-from mario_sim.snapshot import Bodies, Snapshot
-from mario_sim.tiles import Cell, Grid
+from mario_sim.snapshot import BODY, Bodies, Snapshot
+from mario_sim.tiles import Cell, Grid, Tile
 from svp_planner.model import Model, load_model
 from svp_planner.network import best_output, run_rest, run_shared
 from svp_planner.senses import cell_of, mirrored_action, must_land, show_state, show_waypoint, way_to
+
+WARM_UP = Snapshot(
+    "navigation",
+    -1,
+    1,
+    0,
+    np.array([[0] * 20, [Tile.STONE] * 20], np.uint8),
+    (0, 0),
+    2,
+    np.zeros(1, BODY),
+    (19, 0),
+    0,
+    "playing",
+)
 
 
 class Controller:
@@ -16,6 +32,10 @@ class Controller:
 
     def __init__(self, agent: str = "svp", weights: Path | None = None) -> None:
         self._skill = load_model(agent, weights, "skill")
+
+    def warm_up(self) -> None:
+        """Load the compiled code now, so that the first real decision is as quick as any."""
+        self.act(WARM_UP, WARM_UP.goal)
 
     def act(self, snapshot: Snapshot, waypoint: Cell | None) -> int:
         if waypoint is None:

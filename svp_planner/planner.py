@@ -10,6 +10,7 @@ from mario_sim.agent import Overlay
 from mario_sim.kinds import Kind
 from mario_sim.snapshot import Snapshot
 from mario_sim.tiles import FLOOR, TILE_PIXELS, Cell
+from svp_planner.controller import WARM_UP
 from svp_planner.estimator import Estimator
 from svp_planner.model import load_model
 from svp_planner.recipes import Planning
@@ -43,6 +44,11 @@ class Planner:
         self.overlay = Overlay()
         self._estimator = Estimator(load_model(agent, weights, "estimator"))
         self._episode: int | None = None
+
+    def warm_up(self) -> None:
+        """Load the compiled code now, so that the first real decision is as quick as any."""
+        for _ in range(2):
+            self.decide(WARM_UP)
 
     def decide(self, snapshot: Snapshot) -> Cell | None:
         """The waypoint for this step."""

@@ -1,17 +1,23 @@
 """`mario eval`."""
 
-from typing import TYPE_CHECKING
+from typing import Any
 
-from mario_bringup.commands.options import AgentName, AgentSettings, Jobs, Results, Weights, agent_settings, with_world
-
-if TYPE_CHECKING:
-    from mario_sim.tasks.worlds import World
+from mario_bringup.commands.options import (
+    AgentName,
+    AgentSettings,
+    Jobs,
+    Results,
+    Weights,
+    agent_settings,
+    checked_world,
+    with_world,
+)
 
 
 @with_world
 def evaluate(
     agent: AgentName,
-    world: "World",
+    world: dict[str, Any],
     out: Results = None,
     jobs: Jobs = None,
     weights: Weights = None,
@@ -23,9 +29,9 @@ def evaluate(
     """
     from mario_bringup.evaluation import Evaluation
     from mario_bringup.progress import tracked
-    from mario_bringup.results import ResultsFile, Tally
+    from mario_sim.tasks.results import ResultsFile, Tally
 
-    evaluation = Evaluation(agent, world, agent_settings(settings, weights))
+    evaluation = Evaluation(agent, checked_world(world), agent_settings(settings, weights))
     tally = Tally()
     with ResultsFile(out) as results:
         for result in tracked(evaluation.results(jobs), len(evaluation.specs), agent):

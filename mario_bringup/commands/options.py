@@ -4,20 +4,30 @@ import functools
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-AgentName = Annotated[str, typer.Argument(metavar="AGENT", help="A built-in agent, such as svp, or module:Class.")]
+if TYPE_CHECKING:
+    from mario_sim.tasks.worlds import World
+
+AgentName = Annotated[
+    str, typer.Argument(metavar="AGENT", help="A built-in agent such as svp, module:Class, or a graph file.")
+]
 Weights = Annotated[Path | None, typer.Option(metavar="DIR", help="Trained weights, in place of the shipped ones.")]
 AgentSettings = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting of the agent. May be repeated.")
 ]
 Results = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a JSON line for each episode.")]
+Fast = Annotated[bool, typer.Option("--fast", help="Go as fast as the nodes can, and not in real time.")]
+Gif = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the first episodes as a GIF.")]
+Namespace = Annotated[
+    str | None, typer.Option(metavar="NAME", help="A ROS namespace. [default: the root, if it is free]")
+]
 Jobs = Annotated[int | None, typer.Option(min=1, max=1024, metavar="N", help="Worker processes. [default: every core]")]
 
 # Named here, not read from mario_sim.tasks.worlds.World, because importing that would load Numba for --help.
-_WORLD: dict[str, tuple[type, str | None, str]] = {
+WORLD_OPTIONS: dict[str, tuple[type, str | None, str]] = {
     "maze": (str, "SEEDS", "Our own mazes: 7 or 0-999."),
     "family": (str, "NAME", "Their terrain: a family, or familiar, held-out or paper."),
     "tasks": (Path, "FILE", "A file of navigation tasks."),
@@ -35,7 +45,7 @@ _WORLD: dict[str, tuple[type, str | None, str]] = {
 
 
 def with_world(command: Callable[..., None]) -> Callable[..., None]:
-    """Put the WORLD options in the place of a command's `world` parameter, which then receives a `World`.
+    """Put the WORLD options in the place of a command's `world` parameter, which then receives those given.
 
     An option that the command declares for itself is left to it.
     """
@@ -47,16 +57,14 @@ def with_world(command: Callable[..., None]) -> Callable[..., None]:
             default=None,
             annotation=Annotated[kind | None, typer.Option(f"--{name.replace('_', '-')}", metavar=metavar, help=text)],
         )
-        for name, (kind, metavar, text) in _WORLD.items()
+        for name, (kind, metavar, text) in WORLD_OPTIONS.items()
         if name not in own
     ]
 
     @functools.wraps(command)
     def gather(**options: Any) -> None:
-        from mario_sim.tasks.worlds import World
-
         chosen = {option.name: value for option in added if (value := options.pop(option.name)) is not None}
-        command(world=World(**chosen), **options)
+        command(world=chosen, **options)
 
     parameters = [parameter for name, parameter in own.items() if name != "world"] + added
     gather.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
@@ -80,3 +88,12 @@ def agent_settings(assignments: list[str] | None, weights: Path | None = None) -
         except yaml.YAMLError:
             settings[key.strip()] = value
     return settings
+
+
+def checked_world(options: dict[str, Any]) -> "World":
+    """For a command that is about to play in this process."""
+    from mario_sim.jit import announce_compiling
+    from mario_sim.tasks.worlds import World
+
+    announce_compiling()
+    return World(**options)

@@ -1,20 +1,17 @@
 """`mario train`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
-from mario_bringup.commands.options import AgentSettings, agent_settings, with_world
-
-if TYPE_CHECKING:
-    from mario_sim.tasks.worlds import World
+from mario_bringup.commands.options import AgentSettings, agent_settings, checked_world, with_world
 
 
 @with_world
 def train(
     agent: Annotated[str, typer.Argument(metavar="AGENT", help="A built-in agent that learns.")],
-    world: "World",
+    world: dict[str, Any],
     out: Annotated[Path, typer.Option(metavar="DIR", help="For weights, checkpoints and the learning curve.")],
     budget: Annotated[float, typer.Option(min=1e-6, max=1000, metavar="SHARE", help="Scale a network's training.")] = 1,
     device: Annotated[str, typer.Option(metavar="NAME", help="Where torch trains, such as cuda.")] = "cpu",
@@ -32,12 +29,12 @@ def train(
 
     if agent not in RECIPES:
         raise InputError(f"cannot train '{agent}' (known: {', '.join(RECIPES)})")
-    if unused := world.model_fields_set - {"physics"}:
+    if unused := set(world) - {"physics"}:
         raise InputError(f"{agent} makes its own terrain to train on, so --{min(unused)} does not apply")
     recipe = RECIPES[agent].changed_by_file(settings_file) if settings_file else RECIPES[agent]
     recipe = recipe.changed(**agent_settings(settings)).scaled(budget)
-    if world.physics:
-        recipe = recipe.changed(physics=recipe.physics.changed_by_file(world.physics))
+    if physics := checked_world(world).physics:
+        recipe = recipe.changed(physics=recipe.physics.changed_by_file(physics))
     require("train", "training a network")
     from mario_bringup.training.svp import train_svp
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -10,11 +11,12 @@ from pydantic import Field
 from mario_sim.errors import InputError
 from mario_sim.kinds import KIND_NAMES, Kind, Spawn
 from mario_sim.levels.generator import COURSE_HEIGHT, COURSE_START, generate_course
+from mario_sim.levels.limits import MAX_FILE_BYTES, MAX_WIDTH, check_size
+from mario_sim.levels.text_file import Contents, format_level, parse_level
 from mario_sim.settings import Settings
+from mario_sim.storage import replacing
+from mario_sim.text import read_text
 from mario_sim.tiles import SOLID, SYMBOLS, TILE_PIXELS, Cell, Grid, Tile
-
-MAX_WIDTH = 20_000
-MAX_HEIGHT = 256
 
 Enemy = tuple[int, int, str, bool]
 """A spawn point: column, row, kind, winged."""
@@ -38,13 +40,6 @@ class Course(Settings):
 
 def rows_of(tiles: Grid) -> list[str]:
     return [row.tobytes().translate(_TO_SYMBOLS).decode() for row in tiles]
-
-
-def check_size(width: int, height: int) -> None:
-    if width == 0 or height == 0:
-        raise InputError("the level is empty")
-    if width > MAX_WIDTH or height > MAX_HEIGHT:
-        raise InputError(f"the level is {width} columns by {height} rows; the limit is {MAX_WIDTH} by {MAX_HEIGHT}")
 
 
 def _tiles_of(rows: Sequence[str]) -> Grid:
@@ -113,6 +108,20 @@ class Level:
         tiles, spawns = (np.empty((COURSE_HEIGHT, course.width), np.uint8, order="F") for _ in range(2))
         exit = generate_course(tiles, spawns, course.seed, course.difficulty, theme == "overground", course.cannons)
         return cls.from_grids(tiles, spawns, exit, theme=theme)
+
+    @classmethod
+    def read(cls, path: str | Path) -> "Level":
+        """From a text file in the format of the Mario AI Framework."""
+        text = read_text(Path(path), MAX_FILE_BYTES)
+        try:
+            return cls.from_grids(*parse_level(text))
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+
+    def write(self, path: str | Path) -> None:
+        """As a text file that `read` takes."""
+        with replacing(Path(path)) as file:
+            file.write(format_level(Contents(self.tiles, self.spawns, self.exit, self.start)).encode())
 
     def _hold(
         self, tiles: Grid, spawns: Grid, exit: int | None, start: tuple[float, float] | None, theme: Theme

@@ -16,10 +16,10 @@ from mario_sim.tiles import SOLID, Cell, Grid, Tile
 
 STEP_FRAMES = 5
 
-_SEEN_AS = np.where(SOLID, Seen.WALL, Seen.EMPTY).astype(np.uint8)
-_SEEN_AS[[Tile.BRICK, Tile.COIN_BRICK]] = Seen.BRICK
-_SEEN_AS[[Tile.COIN_QUESTION, Tile.POWER_UP_QUESTION]] = Seen.QUESTION
-_SEEN_AS[[Tile.COIN, Tile.PIPE, Tile.PLATFORM, Tile.HIDDEN_BLOCK]] = Seen.COIN, Seen.PIPE, Seen.PLATFORM, Seen.HIDDEN
+SEEN_AS = np.where(SOLID, Seen.WALL, Seen.EMPTY).astype(np.uint8)
+SEEN_AS[[Tile.BRICK, Tile.COIN_BRICK]] = Seen.BRICK
+SEEN_AS[[Tile.COIN_QUESTION, Tile.POWER_UP_QUESTION]] = Seen.QUESTION
+SEEN_AS[[Tile.COIN, Tile.PIPE, Tile.PLATFORM, Tile.HIDDEN_BLOCK]] = Seen.COIN, Seen.PIPE, Seen.PLATFORM, Seen.HIDDEN
 
 
 @inlined
@@ -55,13 +55,13 @@ def step(episode: EpisodeState, keys: int) -> float:
 def observe_tiles(world: World, window: Grid) -> Cell:
     """Fill the window, and return its origin. In a level taller than the window, it follows Mario up and down."""
     mario, tiles = world.mario, tiles_of(world)
-    left = cell(camera_x(world))
+    left = max(cell(camera_x(world)), 0)
     top = max(min(cell(mario.y) - VIEW_ROWS // 2, world.height - VIEW_ROWS), 0)
     for across in range(VIEW_COLUMNS):
         column = np.uint32(min(max(left + across, 0), world.width - 1))
         at_exit = 16 * (left + across) == world.exit_x
         for down in range(VIEW_ROWS):
-            seen = _SEEN_AS[tiles[np.uint32(min(top + down, world.height - 1)), column]]
+            seen = SEEN_AS[tiles[np.uint32(min(top + down, world.height - 1)), column]]
             window[down, across] = Seen.EXIT.value if at_exit else seen
     across = cell(mario.x) - left
     down = VIEW_ROWS - 1 - int(VIEW_ROWS + top - np.float64(mario.y) / 16)

@@ -4,13 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from mario_sim.controls import ACTION_KEYS
+from mario_sim.controls import ACTION_KEYS, checked_action
 from mario_sim.engine.loading import new_world
 from mario_sim.engine.state import Buffer, record_at
 from mario_sim.errors import InputError
 from mario_sim.game import Game
 from mario_sim.jit import compiled
 from mario_sim.kinds import OUTCOME_NAMES
+from mario_sim.levels.level import Level
 from mario_sim.snapshot import BODY, VIEW_COLUMNS, VIEW_ROWS, Bodies, Snapshot
 from mario_sim.tasks import competition, navigation
 from mario_sim.tasks.spec import NO_LIMIT, EpisodeSpec, frames_allowed
@@ -48,8 +49,8 @@ class Episode:
 
     def __init__(self, spec: EpisodeSpec, number: int = 0) -> None:
         self.spec, self.number, self.goal = spec, number, spec.goal
-        self._buffer = new_buffer(spec)
-        self.game = Game.over(spec.level, self._buffer[WORLD_OFFSET:])
+        self.buffer = new_buffer(spec)
+        self.game = Game.over(spec.level, self.buffer[WORLD_OFFSET:])
         """The whole truth, for viewers. Only `step` may advance it."""
         self.steps = 0
         self.reward = self.total_reward = 0.0
@@ -64,9 +65,7 @@ class Episode:
     def step(self, action: int) -> None:
         if self.outcome != "playing":
             raise InputError("the episode is over")
-        if not isinstance(action, int | np.integer) or not 0 <= action < len(self.action_keys):
-            raise InputError(f"the action {action!r} is not a whole number from 0 to {len(self.action_keys) - 1}")
-        self.reward, outcome = self._play(self.action_keys[action])
+        self.reward, outcome = self._play(self.action_keys[checked_action(action, len(self.action_keys))])
         self.outcome = OUTCOME_NAMES[outcome]
         self.total_reward += self.reward
         self.steps += 1
@@ -74,16 +73,16 @@ class Episode:
     def snapshot(self) -> Snapshot:
         tiles, origin, bodies = self._view()
         return Snapshot(
-            self.spec.task, self.number, self.steps, self.frames, tiles, origin, bodies, self.goal, self.reward,
-            self.outcome,
+            self.spec.task, self.number, self.steps, self.frames, tiles, origin, self.spec.level.height, bodies,
+            self.goal, self.reward, self.outcome,
         )  # fmt: skip
 
     def move_goal(self, goal: Cell) -> None:
         """Send Mario somewhere else, with time enough to get there."""
         if self.goal is None:
             raise InputError(f"this episode of the {self.spec.task} task has no goal to move")
-        self.goal = self.spec.level.open_cell(goal, "goal")
-        state = np.frombuffer(self._buffer, EPISODE, 1)[0]
+        self.goal = Level.from_grids(self.game.tiles).open_cell(goal, "goal")
+        state = np.frombuffer(self.buffer, EPISODE, 1)[0]
         state["goal_column"], state["goal_row"] = self.goal
         allowed = max(self.spec.limit, frames_allowed(self.snapshot().mario_cell, self.goal))
         state["limit"] = min(self.frames + allowed, NO_LIMIT)
@@ -125,13 +124,13 @@ class _NavigationEpisode(Episode):
     step_frames = navigation.ACTION_FRAMES
 
     def _play(self, keys: int) -> tuple[float, int]:
-        reward, outcome, frames, self._sprites = _hold_keys(self._buffer, keys, self.step_frames)
+        reward, outcome, frames, self._sprites = _hold_keys(self.buffer, keys, self.step_frames)
         self._keys += bytes([keys]) * (frames - self.frames)
         return reward, outcome
 
     def _view(self) -> tuple[Grid, Cell, Bodies]:
         bodies = np.zeros(self._sprites + 1, BODY)
-        _show_bodies(self._buffer, bodies)
+        _show_bodies(self.buffer, bodies)
         return self.game.tiles.copy(), (0, 0), bodies
 
 
@@ -167,18 +166,18 @@ class _CompetitionEpisode(Episode):
 
     def __init__(self, spec: EpisodeSpec, number: int = 0) -> None:
         super().__init__(spec, number)
-        frames, self._sprites = _begin(self._buffer)
+        frames, self._sprites = _begin(self.buffer)
         self._keys += bytes(frames)
         self._played = np.empty(self.step_frames, np.uint8)
 
     def _play(self, keys: int) -> tuple[float, int]:
-        reward, outcome, frames, self._sprites = _step(self._buffer, keys, self._played)
+        reward, outcome, frames, self._sprites = _step(self.buffer, keys, self._played)
         self._keys += self._played.tobytes()[: frames - self.frames]
         return reward, outcome
 
     def _view(self) -> tuple[Grid, Cell, Bodies]:
         window, bodies = np.empty((VIEW_ROWS, VIEW_COLUMNS), np.uint8), np.zeros(self._sprites + 1, BODY)
-        origin, count = _observe(self._buffer, window, bodies)
+        origin, count = _observe(self.buffer, window, bodies)
         return window, origin, bodies[:count]
 
 

@@ -28,7 +28,7 @@ def has_bfloat16(device: torch.device) -> bool:
 class Perceptron(torch.nn.Module):
     """Rectified hidden layers and a linear output.
 
-    With `dueling`, one more output is learned and added to all the others, so that every action learns from each sample.
+    With `dueling`, one more output is added to all the others, so that every action learns from each sample.
     """
 
     def __init__(self, sizes: Sequence[int], device: torch.device, dueling: bool = False) -> None:

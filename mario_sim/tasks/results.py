@@ -7,6 +7,7 @@ from statistics import median
 from typing import IO, Any
 
 from mario_sim.physics import FRAMES_PER_SECOND
+from mario_sim.storage import check_writable
 
 Result = dict[str, Any]
 """See `Episode.result`."""
@@ -21,8 +22,7 @@ class ResultsFile:
 
     def __enter__(self) -> "ResultsFile":
         if self._path:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            self._path.open("a").close()  # an unwritable file is refused before anything is played
+            check_writable(self._path)
         return self
 
     def add(self, result: Result) -> None:

@@ -1,0 +1,4 @@
+# A bag, published again.
+/**/player:
+  ros__parameters:
+    executable: player

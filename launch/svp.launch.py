@@ -1,0 +1,8 @@
+"""Our own Synoptic Vision Planning: the simulator, the planner and the controller."""
+
+from launch import LaunchDescription
+from mario_bringup.launching import agent_launch
+
+
+def generate_launch_description() -> LaunchDescription:
+    return agent_launch("svp")

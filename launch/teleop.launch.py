@@ -1,0 +1,8 @@
+"""Play from the keyboard, in this terminal."""
+
+from launch import LaunchDescription
+from mario_bringup.launching import graph_launch
+
+
+def generate_launch_description() -> LaunchDescription:
+    return graph_launch("teleop")

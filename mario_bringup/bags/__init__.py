@@ -1,0 +1,1 @@
+"""rosbag2 bags: writing, reading, and playing their episodes again."""

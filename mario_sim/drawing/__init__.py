@@ -1,0 +1,1 @@
+"""Pictures. All the art is drawn here, by our own code."""

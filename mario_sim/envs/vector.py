@@ -1,0 +1,121 @@
+"""`gymnasium.make_vec`: every world is stepped in one compiled call."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from itertools import pairwise
+from typing import Any, ClassVar
+
+import gymnasium
+import numpy as np
+from gymnasium.utils.seeding import np_random
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from joblib import cpu_count
+from numpy.typing import NDArray
+
+from mario_sim.controls import ACTIONS
+from mario_sim.envs.batch import Batch, State
+from mario_sim.envs.kernels import NO_ACTION
+from mario_sim.envs.setups import Setup, course_setup, maze_setup
+from mario_sim.envs.single import metadata_for
+from mario_sim.errors import InputError
+from mario_sim.kinds import Outcome
+
+_FEWEST_WORLDS_A_THREAD = 256
+
+
+@cache
+def _pool(process: int, workers: int) -> ThreadPoolExecutor:
+    """Keyed by the process, because threads do not survive a fork."""
+    return ThreadPoolExecutor(workers)
+
+
+class MarioVectorEnv(VectorEnv):
+    """It equals a `SyncVectorEnv` of the single environment, whatever the number of `threads`."""
+
+    make_setup: ClassVar[Callable[..., Setup]]
+
+    def __init__(
+        self, num_envs: int = 1, render_mode: str | None = None, threads: int | None = None, **settings: Any
+    ) -> None:
+        if num_envs < 1 or (threads is not None and threads < 1):
+            raise InputError("num_envs and threads must be at least 1")
+        setup = type(self).make_setup(**settings)
+        self.num_envs, self.render_mode = num_envs, render_mode
+        self.metadata = metadata_for(setup, render_mode) | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+        self.single_observation_space, self.single_action_space = setup.space, gymnasium.spaces.Discrete(ACTIONS)
+        self.observation_space = batch_space(setup.space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        self._batch = Batch(setup, num_envs)
+        threads = min(threads or min(cpu_count(), num_envs // _FEWEST_WORLDS_A_THREAD or 1), num_envs)
+        self._shares = list(pairwise(num_envs * share // threads for share in range(threads + 1)))
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        batch, count = self._batch, self.num_envs
+        seeds = [None] * count if seed is None else seed if np.ndim(seed) else range(seed, seed + count)  # type: ignore[arg-type,operator]
+        chosen = np.asarray((options or {}).get("reset_mask", np.ones(count)), bool) | (batch.numbers < 0)
+        for world, own in zip(range(count), seeds, strict=True):  # type: ignore[arg-type]
+            if chosen[world] and (own is not None or batch.numbers[world] < 0):
+                batch.seed(world, np_random(own and int(own))[0])
+        batch.steps["action"] = NO_ACTION
+        return self._advance(chosen), self._begun_info(chosen)
+
+    def step(self, actions: Any) -> tuple[Any, NDArray, NDArray, NDArray, dict[str, Any]]:
+        batch, actions = self._batch, np.asarray(actions)
+        if batch.numbers[0] < 0:
+            raise gymnasium.error.ResetNeeded("reset the environment first")
+        whole = actions.dtype.kind in "iu" and actions.shape == (self.num_envs,)
+        if not (whole and actions.min() >= 0 and actions.max() < ACTIONS):
+            raise InputError(f"the actions are not {self.num_envs} whole numbers from 0 to {ACTIONS - 1}")
+        batch.steps["action"] = actions
+        outcomes = batch.steps["outcome"]
+        restarting = outcomes.astype(bool)
+        observations = self._advance(restarting)
+        ended, truncated = outcomes.astype(bool), outcomes == Outcome.TIMEOUT.value
+        info = self._begun_info(restarting)
+        if ended.any():
+            info |= {"won": outcomes == Outcome.WON.value, "_won": ended}
+        return observations, batch.steps["reward"].copy(), ended ^ truncated, truncated, info
+
+    def _advance(self, restarting: NDArray[np.bool_]) -> Any:
+        batch = self._batch
+        arrays = [np.empty(shape, dtype) for shape, dtype in batch.arrays]
+
+        def advance_share(first: int, last: int) -> None:
+            if len(worlds := restarting[first:last].nonzero()[0]):
+                batch.begin(worlds + first)
+            batch.kernel(batch.buffers, batch.steps, first, last, *arrays)
+
+        others = [_pool(os.getpid(), len(self._shares) - 1).submit(advance_share, *share) for share in self._shares[1:]]
+        advance_share(*self._shares[0])
+        for other in others:
+            other.result()
+        return batch.packed(arrays)
+
+    def _begun_info(self, begun: NDArray[np.bool_]) -> dict[str, Any]:
+        if not len(worlds := begun.nonzero()[0]):
+            return {}
+        levels = np.zeros(self.num_envs, np.int64)
+        levels[worlds] = self._batch.level_ids(worlds)
+        return {"level": levels, "_level": begun}
+
+    def render(self) -> Any:
+        return tuple(map(self._batch.picture, range(self.num_envs))) if self.render_mode else None
+
+    def get_state(self) -> State:
+        return self._batch.state()
+
+    def set_state(self, state: State) -> None:
+        self._batch.restore(state)
+
+
+class CourseVectorEnv(MarioVectorEnv):
+    make_setup = course_setup
+
+
+class MazeVectorEnv(MarioVectorEnv):
+    make_setup = maze_setup

@@ -1,0 +1,67 @@
+"""Running the `mario` command as a user would."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+MARIO = [sys.executable, "-m", "mario_bringup.cli"]
+PATIENCE = 240  # seconds: a first run compiles
+
+
+def environment(**more):
+    paths = [str(ROOT), str(ROOT / "docs/examples"), str(ROOT / "test"), os.environ.get("PYTHONPATH", "")]
+    return os.environ | {"PYTHONPATH": os.pathsep.join(paths)} | more
+
+
+def start(*command, **options):
+    """In a process group of its own, as a shell would start it."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "env": environment()}
+    return subprocess.Popen(list(map(str, command)), start_new_session=True, **(pipes | options))
+
+
+def mario(*arguments, **options):
+    """The output of a command that succeeds."""
+    process = start(*MARIO, *arguments, **options)
+    output, errors = process.communicate(timeout=PATIENCE)
+    assert process.returncode == 0, errors
+    assert "Traceback" not in errors
+    return output
+
+
+def refusal(*arguments, **options):
+    """The one line of a command that fails."""
+    process = start(*MARIO, *arguments, **options)
+    _, errors = process.communicate(timeout=PATIENCE)
+    lines = [line for line in errors.splitlines() if not line.startswith("Compiling.")]
+    assert process.returncode != 0
+    assert len(lines) == 1, errors
+    return lines[0]
+
+
+def results_in(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def wait_until(condition, seconds=PATIENCE, between=lambda: time.sleep(0.02)):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        between()
+    return value
+
+
+def group_of(process):
+    """The live processes of a process's group, as {pid: command line}."""
+    members = {}
+    for folder in Path("/proc").glob("[0-9]*"):
+        try:
+            state, _, group = (folder / "stat").read_text().rpartition(")")[2].split()[:3]
+            if int(group) == process.pid and state != "Z":
+                members[int(folder.name)] = (folder / "cmdline").read_text().replace("\0", " ")
+        except OSError:
+            continue
+    return members

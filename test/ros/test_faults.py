@@ -1,0 +1,95 @@
+"""What a graph does when its processes come late, die, or are interrupted."""
+
+import os
+import re
+import signal
+import time
+from pathlib import Path
+
+import pytest
+from command import group_of, mario, results_in, wait_until
+
+pytest.importorskip("rclpy", reason="the ros extra is not installed")
+from mario_sim.ros import topics
+
+
+def pid_of(run, node):
+    return next(pid for pid, line in group_of(run).items() if f"__node:={node} " in line)
+
+
+@pytest.mark.parametrize("order", ["simulator planner controller", "controller planner simulator"])
+def test_nodes_start_in_any_order(bench, order, tmp_path):
+    processes = {}
+    for name in order.split():
+        processes[name] = bench.launch(name, task="navigation", fast=True, maze=5, out=tmp_path / "run")
+        bench.until(lambda name=name: (name, bench.namespace) in bench.node.get_node_names_and_namespaces())
+    bench.finish(processes["simulator"])
+    mario("eval", "svp", "--maze", 5, "--out", tmp_path / "eval")
+    assert results_in(tmp_path / "run") == results_in(tmp_path / "eval")
+
+
+def test_a_restarted_planner_or_controller_carries_on(bench):
+    bench.listen(topics.STATUS)
+    simulator = bench.launch("simulator", task="navigation", seed=121, rate=400)
+    nodes = {name: bench.launch(name) for name in ("planner", "controller")}
+    for step, name in ((10, "planner"), (40, "controller")):
+        bench.until(lambda step=step: int(bench.status()["step"]) >= step)
+        nodes[name].kill()
+        assert bench.status()["outcome"] == "playing"
+        bench.launch(name)
+    assert "won after" in bench.finish(simulator)[0]
+
+
+@pytest.mark.parametrize("node", ["planner", "simulator"])
+def test_a_node_that_dies_ends_the_run_with_its_name(bench, node):
+    bench.listen(topics.ACTION)
+    run = bench.mario("run", "svp", "--maze", "0-99")
+    bench.until(lambda: bench.heard[topics.ACTION])
+    os.kill(pid_of(run, node), signal.SIGKILL)
+    errors = run.communicate(timeout=5)[1]
+    assert run.returncode != 0
+    assert f"the node '{node}' died (killed by SIGKILL)" in errors
+    assert not group_of(run)
+
+
+@pytest.mark.parametrize("moment", range(20))
+def test_ctrl_c_leaves_no_traceback_and_no_process(bench, moment):
+    """At twenty moments: most while the nodes are starting, where it is hardest, and the rest in mid-game."""
+    bench.listen(topics.ACTION)
+    run = bench.mario("run", "svp", "--maze", "0-999", "--fast")
+    wait_until(lambda: len(group_of(run)) > 1)
+    if moment >= 16:
+        bench.until(lambda: bench.heard[topics.ACTION])
+    time.sleep(0.08 * (moment % 16))
+    os.killpg(run.pid, signal.SIGINT)
+    errors = run.communicate(timeout=20)[1]
+    assert run.returncode == 130
+    assert [line for line in errors.splitlines() if not line.startswith("Compiling.")] == ["mario: stopped"]
+    assert not group_of(run)
+
+
+def test_nodes_do_not_outlive_a_killed_run(bench):
+    bench.listen(topics.ACTION)
+    run = bench.mario("run", "svp", "--maze", "0-99")
+    bench.until(lambda: bench.heard[topics.ACTION])
+    run.kill()
+    wait_until(lambda: not group_of(run), 10)
+
+
+@pytest.mark.slow
+def test_memory_stays_flat_over_100_000_steps(bench, tmp_path):
+    out = tmp_path / "out"
+    run = bench.mario("run", "svp", "--seed", "0-9999", "--fast", "--out", out)
+
+    def megabytes_after(steps):
+        def played():
+            return sum(map(int, re.findall(r'"steps": (\d+)', out.read_text()))) if out.exists() else 0
+
+        wait_until(lambda: played() >= steps, 900, lambda: time.sleep(0.5))
+        statuses = (
+            Path(f"/proc/{pid_of(run, node)}/status").read_text() for node in ("simulator", "planner", "controller")
+        )
+        return [int(re.search(r"VmRSS:\s+(\d+)", status)[1]) / 1024 for status in statuses]
+
+    early, late = megabytes_after(5_000), megabytes_after(105_000)
+    assert all(after - before < 10 for before, after in zip(early, late, strict=True)), (early, late)

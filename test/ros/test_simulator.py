@@ -1,0 +1,168 @@
+"""The simulator node: its services, modes, parameters, goals and displays."""
+
+import math
+import signal
+import time
+
+import pytest
+from command import ROOT, mario, results_in
+
+pytest.importorskip("rclpy", reason="the ros extra is not installed")
+from geometry_msgs.msg import Point, PointStamped, Pose, PoseStamped
+from rcl_interfaces.srv import DescribeParameters, ListParameters, SetParameters
+from rclpy.parameter import Parameter
+from sensor_msgs.msg import Joy
+from std_srvs.srv import SetBool, Trigger
+
+from mario_sim.ros import topics, wire
+
+ROOM = """
+##############################
+#----------------------#---#--
+#----------------------#---#--
+#----------------------#####--
+#-----------------------------
+#M--------------------------F-
+######################-#######
+"""
+
+
+def stamps(bench):
+    return [wire.stamp_of(status) for status in bench.heard[topics.STATUS]]
+
+
+def answer(bench, keys):
+    step, joy = bench.status()["step"], wire.keys_to_joy(keys, bench.heard[topics.STATUS][-1].header)
+    while bench.status()["step"] == step:
+        bench.publish(topics.ACTION, joy)
+        idle(bench, 0.05)
+
+
+def idle(bench, seconds):
+    deadline = time.monotonic() + seconds
+    bench.until(lambda: time.monotonic() > deadline)
+
+
+def test_pause_step_and_reset(bench):
+    bench.listen(topics.STATUS, topics.SPEC)
+    bench.launch("simulator", fast=True, start_paused=True, seed=121)
+    bench.launch("agent", agent="hopper:Hopper")
+    bench.until(lambda: bench.heard[topics.STATUS])
+    for step in ("1", "2"):
+        assert bench.call(Trigger, "simulator/step").success
+        bench.until(lambda step=step: bench.status()["step"] == step)
+        idle(bench, 0.3)
+        assert bench.status()["step"] == step
+    bench.call(Trigger, "simulator/reset")
+    bench.until(lambda: bench.status()["episode"] == "1" and len(bench.heard[topics.SPEC]) == 2)
+    assert bench.status()["step"] == "0"
+    bench.call(SetBool, "simulator/pause", data=False)
+    bench.until(lambda: int(bench.status()["step"]) > 5)
+    assert stamps(bench) == sorted(stamps(bench))
+    assert len(set(stamps(bench))) >= 9
+
+
+def test_parameters_are_described_and_live_or_read_only(bench):
+    for executable in ("simulator", "planner", "controller"):
+        bench.launch(executable, rate=25, start_paused=True, task="navigation")
+    bench.listen(topics.ACTION)
+    bench.until(lambda: bench.heard[topics.ACTION])
+    live = set()
+    for node in ("simulator", "planner", "controller"):
+        names = bench.call(ListParameters, f"{node}/list_parameters").result.names
+        for descriptor in bench.call(DescribeParameters, f"{node}/describe_parameters", names=names).descriptors:
+            assert descriptor.description or descriptor.name == "use_sim_time"
+            live |= set() if descriptor.read_only else {descriptor.name}
+    assert live == {"rate", "fast", "real_time", "use_sim_time"}
+    changes = [
+        Parameter(name, value=value) for name, value in (("rate", 50), ("rate", 12.5), ("rate", -1), ("maze", "3"))
+    ]
+    results = bench.call(SetParameters, "simulator/set_parameters", parameters=[p.to_parameter_msg() for p in changes])
+    assert [result.successful for result in results.results] == [True, True, False, False]
+
+
+def test_in_real_time_the_last_keys_stay_held_and_misses_are_counted(bench, tmp_path):
+    bench.listen(topics.STATUS)
+    run = bench.mario("run", ROOT / "config/sim.yaml", "--real-time", "--time-limit", 1.6, "--record", tmp_path / "bag",
+                      "--out", tmp_path / "out")  # fmt: skip
+    bench.until(lambda: bench.heard[topics.STATUS])
+    answer(bench, 2)
+    assert "7 deadline misses" in bench.finish(run)[0]
+    assert results_in(tmp_path / "out")[0]["keys"] == "0" * 6 + "2" * 34
+    assert "match" in mario("replay", tmp_path / "bag", "--verify")
+
+
+def test_bad_actions_are_logged_and_ignored(bench):
+    bench.listen(topics.STATUS)
+    simulator = bench.launch("simulator", fast=True)
+    header = bench.until(lambda: bench.heard[topics.STATUS])[-1].header
+    bad = {
+        "stale": wire.keys_to_joy(2, wire.header_at(1)),
+        "four buttons": Joy(header=header, buttons=[1]),
+        "NaN": Joy(header=header, buttons=[0, 1, 0, 0], axes=[math.nan]),
+        "left and right": wire.keys_to_joy(3, header),
+    }
+    for _ in range(3):
+        for joy in bad.values():
+            bench.publish(topics.ACTION, joy)
+        idle(bench, 0.15)
+    assert bench.status()["step"] == "0"
+    answer(bench, 2)
+    simulator.send_signal(signal.SIGINT)
+    errors = simulator.communicate()[1]
+    assert all(cause in errors for cause in bad)
+
+
+def test_goals_move_drop_to_the_floor_and_fail_by_name(bench, tmp_path):
+    (tmp_path / "room.txt").write_text(ROOM)
+    (tmp_path / "params.yaml").write_text("simulator: {ros__parameters: {stay_open: true, rate: 100}}")
+    bench.listen(topics.STATUS, topics.DIAGNOSTICS)
+    files = "--params-file", tmp_path / "params.yaml", "--record", tmp_path / "bag"
+    run = bench.mario("run", "svp", "--level", tmp_path / "room.txt", *files)
+
+    def pose(x, y):
+        return PoseStamped(pose=Pose(position=Point(x=x, y=y)))
+
+    def fails(topic, message, name):
+        def named():
+            bench.publish(topic, message)
+            idle(bench, 0.05)
+            return any(report.status[0].message == name for report in bench.heard[topics.DIAGNOSTICS])
+
+        bench.until(named, 20)
+
+    bench.until(lambda: bench.status()["outcome"] == "won")
+    for x, y, name in (
+        (math.nan, 1.5, "malformed"),
+        (99.0, 1.5, "off_map"),
+        (5.5, 0.5, "occupied"),
+        (22.5, 2.5, "over_pit"),
+    ):
+        fails(topics.GOAL_POSE, pose(x, y), f"goal_{name}")
+    fails(topics.CLICKED_POINT, PointStamped(point=Point(x=25.5, y=5.5)), "no_path")
+    bench.publish(topics.GOAL_POSE, pose(8.2, 5.1))
+    bench.until(lambda: (bench.status()["goal"], bench.status()["outcome"]) == ("8 5", "won"))
+    run.send_signal(signal.SIGINT)
+    run.wait()
+    assert "match" in mario("replay", tmp_path / "bag", "--verify")
+
+
+def test_displays_agree_with_the_snapshot(bench, tmp_path):
+    (tmp_path / "room.txt").write_text(ROOM)
+    bench.listen(topics.MARKERS, topics.ODOM, topics.CLOCK, topics.BODIES)
+    bench.launch("simulator", task="navigation", level=tmp_path / "room.txt")
+    bench.launch("planner")
+
+    def markers():
+        return {m.ns: m for array in bench.heard[topics.MARKERS] for m in array.markers if m.points}
+
+    bench.until(lambda: {"tiles", "bodies", "goal", "plan"} <= set(markers()) and len(bench.heard) == 4)
+    bench.listen(topics.MAP, topics.PLAN)  # late, so they must be latched
+    bench.until(lambda: all(bench.heard.values()))
+    assert len(markers()["tiles"].points) == ROOM.count("#")
+    assert len(markers()["plan"].colors) == 2 * len(bench.heard[topics.PLAN][0].poses)
+    grid, odometry = bench.heard[topics.MAP][0], bench.heard[topics.ODOM][0]
+    assert (grid.info.width, grid.info.height, list(grid.data[21:24])) == (30, 7, [100, 0, 100])
+    assert (odometry.pose.pose.position.x, odometry.pose.pose.position.y) == (1.5, 1 + 1 / 16)
+    assert bench.heard[topics.CLOCK][0].clock == odometry.header.stamp == bench.heard[topics.BODIES][0].header.stamp
+    assert bench.heard[topics.PLAN][0].poses[-1].pose.position == Point(x=28.5, y=1.5)

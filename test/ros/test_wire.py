@@ -1,0 +1,51 @@
+"""Every conversion, there and back through real serialisation."""
+
+import numpy as np
+import pytest
+
+pytest.importorskip("rclpy", reason="the ros extra is not installed")
+from rclpy.serialization import deserialize_message, serialize_message
+
+from mario_sim import Level
+from mario_sim.agent import Overlay
+from mario_sim.errors import InputError
+from mario_sim.ros import wire
+from mario_sim.tasks.episode import Episode
+from mario_sim.tasks.spec import EpisodeSpec
+
+
+def sent(message):
+    return deserialize_message(serialize_message(message), type(message))
+
+
+@pytest.mark.parametrize("make", [EpisodeSpec.competition, EpisodeSpec.navigation])
+def test_snapshot_and_spec(make):
+    spec = make(Level.generate(5, difficulty=9, theme="castle")).named(5, family="x")
+    episode, timing = Episode(spec, 7), wire.Timing(6, True, True, 3)
+    for _ in range(6):
+        episode.step(11)
+    messages = wire.snapshot_to_messages(episode.snapshot(), timing, 12_345_678_901)
+    snapshot, heard = wire.snapshot_from_messages(*map(sent, messages))
+    assert heard == timing
+    assert all(np.array_equal(ours, theirs) for ours, theirs in zip(snapshot, episode.snapshot(), strict=True))
+    assert {wire.stamp_of(message) for message in messages} == {12_345_678_901}
+    text, number = wire.spec_from_string(sent(wire.spec_to_string(spec.to_json(), 7)))
+    assert (EpisodeSpec.from_json(text), number) == (spec, 7)
+
+
+def test_keys_cells_and_overlays():
+    header = wire.header_at(1)
+    assert [wire.keys_from_joy(sent(wire.keys_to_joy(keys, header))) for keys in range(16)] == list(range(16))
+    for cell in ((0, 0), (19_999, 14), None):
+        assert wire.cell_from_point(sent(wire.cell_to_stamped(cell, 15, header)).point, 15) == cell
+    overlay = Overlay(((1, 2), (3, 4)), (0.5, 1.0), ((8.5, 9.0),), (8.5, 9.0), "no_path")
+    assert wire.overlay_from_string(sent(wire.overlay_to_string(overlay, 2, 40))) == (2, 40, overlay)
+
+
+@pytest.mark.parametrize("spoilt", range(3))
+def test_an_empty_part_of_a_snapshot_is_refused(spoilt):
+    snapshot = Episode(EpisodeSpec.competition(Level.generate())).snapshot()
+    messages = list(wire.snapshot_to_messages(snapshot, wire.Timing(), 1))
+    messages[spoilt] = type(messages[spoilt])()
+    with pytest.raises(InputError):
+        wire.snapshot_from_messages(*messages)

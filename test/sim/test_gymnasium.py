@@ -1,0 +1,161 @@
+"""One contract, for every environment and form of observation."""
+
+import copy
+import pickle
+import warnings
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env, data_equivalence
+from reference import recorded
+
+from mario_sim import Level
+from mario_sim.controls import IDLE, action_index
+from mario_sim.errors import InputError
+
+COURSE, MAZE = "mario_sim:InfiniteMario/Course-v0", "mario_sim:InfiniteMario/Maze-v0"
+SHORT = Level(["------", "------", "XXXXXX"], exit=4)
+TALL = Level(["-" * 30] * 39 + ["X" * 30], exit=28, enemies=[(12, 38, "spiky", True)], start=(40, 600))
+VARIANTS = {
+    "courses": (COURSE, {"difficulty": 5, "max_steps": 40}),
+    "flat courses": (COURSE, {"level_seed": [0, 7, -3], "difficulty": 9, "max_steps": 40, "flat": True}),
+    "given levels": (COURSE, {"levels": [SHORT, TALL], "max_steps": 30}),
+    "mazes": (MAZE, {"level_seed": range(5), "max_steps": 25}),
+    "flat mazes": (MAZE, {"level_seed": 3, "max_steps": 25, "flat": True}),
+    "navigating levels": (MAZE, {"levels": [SHORT, TALL], "max_steps": 25}),
+}
+every_variant = pytest.mark.parametrize(("name", "settings"), VARIANTS.values(), ids=VARIANTS)
+
+
+def same(one, other):
+    return data_equivalence(one, other, exact=True)
+
+
+def rollout(env, steps):
+    results = []
+    for action in np.random.default_rng(1).integers(12, size=steps):
+        results.append(env.step(action))
+        if results[-1][2] or results[-1][3]:
+            results.append(env.reset())
+    return tuple(results)
+
+
+@every_variant
+def test_check_env_has_no_warning(name, settings):
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        check_env(gymnasium.make(name, render_mode="rgb_array", **settings).unwrapped)
+
+
+@every_variant
+@pytest.mark.parametrize("threads", [1, 3])
+def test_vector_equals_sync_across_episode_ends(name, settings, threads):
+    ours = gymnasium.make_vec(name, num_envs=5, threads=threads, **settings)
+    theirs = gymnasium.make_vec(name, num_envs=5, vectorization_mode="sync", **settings)
+    assert not isinstance(ours, gymnasium.vector.SyncVectorEnv)
+    assert same(ours.reset(seed=0), theirs.reset(seed=0))
+    ends = 0
+    for actions in np.random.default_rng(0).integers(12, size=(130, 5)):
+        result = ours.step(actions)
+        assert same(result, theirs.step(actions))
+        assert result[0] in ours.observation_space
+        ends += (result[2] | result[3]).sum()
+    assert ends >= 10
+    mask = np.array([True, False, True, False, False])
+    assert same(ours.reset(options={"reset_mask": mask}), theirs.reset(options={"reset_mask": mask}))
+
+
+@every_variant
+def test_a_reset_forgets_the_past_and_kept_observations_stay(name, settings):
+    used, fresh = gymnasium.make(name, **settings), gymnasium.make(name, **settings)
+    first, _ = used.reset(seed=9)
+    kept = copy.deepcopy(first)
+    rollout(used, 77)
+    assert same(first, kept)
+    assert same(used.reset(seed=0), fresh.reset(seed=0))
+    assert same(rollout(used, 90), rollout(fresh, 90))
+
+
+@every_variant
+def test_state_is_saved_restored_and_pickled_in_mid_jump(name, settings):
+    env = gymnasium.make(name, **settings).unwrapped
+    env.reset(seed=4)
+    while not env.game.mario.may_jump:
+        env.step(IDLE)
+    env.step(action_index(0, jump=True))
+    assert not env.game.mario.on_ground
+    state, twin = env.get_state(), pickle.loads(pickle.dumps(env))
+    future = rollout(env, 90)
+    assert same(rollout(twin, 90), future)
+    env.set_state(state)
+    assert same(rollout(env, 90), future)
+
+
+def test_seed_zero_is_a_fixed_level_and_no_seed_draws_levels():
+    fixed, drawn = gymnasium.make(COURSE, level_seed=0), gymnasium.make(COURSE)
+    assert [fixed.reset()[1]["level"] for _ in range(3)] == [0, 0, 0]
+    assert fixed.unwrapped.game.rows == Level.generate(0).rows
+    seeds = [drawn.reset()[1]["level"] for _ in range(3)]
+    assert len(set(seeds)) == 3
+    assert drawn.unwrapped.game.rows == Level.generate(seeds[-1]).rows
+
+
+def test_running_out_of_steps_truncates_and_winning_terminates():
+    env = gymnasium.make(COURSE, levels=SHORT, max_steps=9)
+    env.reset()
+    assert [env.step(IDLE)[1:4] for _ in range(9)] == [(-0.01, False, False)] * 8 + [(-10, False, True)]
+    env.reset()
+    while not (result := env.step(action_index(1, speed=True)))[2]:
+        assert not result[3]
+    assert result[1:] == (100, True, False, {"won": True})
+
+
+def test_in_a_crowd_the_farthest_sprites_are_left_out():
+    enemies = [(column, row, "goomba", False) for column in range(6, 21) for row in (9, 11, 13)]
+    env = gymnasium.make(COURSE, levels=Level(["-" * 40] * 14 + ["X" * 40], exit=38, enemies=enemies))
+    sprites, game = env.reset()[0]["sprites"], env.unwrapped.game
+    nearest = sorted(game.sprites, key=lambda s: (s.x - game.mario.x) ** 2 + (s.y - game.mario.y) ** 2)[:31]
+    assert len(game.sprites) == 45
+    assert sprites[1:, 2].tolist() == [s.x / 16 for s in game.sprites if s in nearest]
+
+
+def test_recorded_observations():
+    for record in recorded("episodes"):
+        course = {key: record[key] for key in ("difficulty", "theme", "max_steps")}
+        env = gymnasium.make(COURSE, level_seed=record["seed"], **course)
+        env.reset()
+        for step in record["steps"]:
+            observation, reward, terminated, truncated, _ = env.step(action_index(*step["action"]))
+            assert (reward, terminated or truncated) == (pytest.approx(step["reward"], abs=1e-9), step["terminal"])
+            if not step["terminal"]:
+                count = len(step["sprites"])
+                assert np.array_equal(observation["sprites"][:count, 1:], np.float32(step["sprites"])[:, 1:])
+                assert (observation["sprites"][count:, 0] == -1).all()
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"level_seed": []}, "level_seed"),
+        ({"level_seed": 1.5}, "level_seed"),
+        ({"instance": 10}, "no instance 10"),
+        ({"difficulty": -1}, "difficulty"),
+        ({"max_steps": 0}, "max_steps"),
+        ({"physics": {"gravity": 1}}, "gravity"),
+        ({"levels": "missing.txt"}, "missing.txt"),
+        ({"levels": SHORT, "level_seed": 1}, "do not go together"),
+    ],
+)
+def test_bad_settings_are_named(settings, cause):
+    with pytest.raises(InputError, match=cause):
+        gymnasium.make(COURSE, **settings)
+
+
+def test_bad_actions_are_refused():
+    env, vector = gymnasium.make(COURSE).unwrapped, gymnasium.make_vec(COURSE, num_envs=2)
+    env.reset()
+    vector.reset()
+    for step, action in ((env.step, 12), (env.step, -1), (env.step, 0.5), (vector.step, [0, 12]), (vector.step, [0])):
+        with pytest.raises(InputError, match="from 0 to 11"):
+            step(action)
