@@ -6,11 +6,12 @@ import numpy as np
 
 from mario_sim.controls import IDLE
 from mario_sim.jit import kernel
+from mario_sim.perception.bearings import cell_of, mirrored_action
 from mario_sim.snapshot import BODY, Bodies, Snapshot
 from mario_sim.tiles import Cell, Grid, Tile
 from svp_planner.model import Model, load_model
 from svp_planner.network import best_output, run_rest, run_shared
-from svp_planner.senses import cell_of, mirrored_action, must_land, show_state, show_waypoint, way_to
+from svp_planner.senses import must_land, show_state, show_waypoint, way_to
 
 WARM_UP = Snapshot(
     "navigation",

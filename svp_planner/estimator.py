@@ -5,13 +5,13 @@ from numpy.typing import NDArray
 
 from mario_sim.jit import inlined, internal, kernel
 from mario_sim.kinds import Kind
+from mario_sim.perception.bearings import cell_of
 from mario_sim.snapshot import BODY, Bodies
 from mario_sim.tiles import Cell, Grid
 from svp_planner.controller import run_for
 from svp_planner.model import Model
 from svp_planner.network import output, run_rest, run_shared
 from svp_planner.senses import (
-    cell_of,
     has_floor,
     is_within_reach,
     must_land,

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from mario_sim.jit import compiled, inlined, internal, kernel
 from mario_sim.kinds import Kind
+from mario_sim.perception.bearings import cell_of
 from mario_sim.tiles import FLOOR, SOLID, Grid, Tile
 from svp_planner.network import UNIT, Features
 
@@ -73,19 +74,9 @@ def new_survey(senses: Senses) -> Survey:
 
 
 @inlined
-def cell_of(pixels: float) -> int:
-    return int(np.floor(pixels / 16))
-
-
-@inlined
 def way_to(senses: Senses, across: int) -> int:
     """Which way is ahead, for a waypoint that is `across` columns to the right."""
     return -1 if senses.mirrored and across < 0 else 1
-
-
-@inlined
-def mirrored_action(action: int, way: int) -> int:
-    return action if way > 0 else action + 8 * (1 - action // 4)
 
 
 @inlined

@@ -14,6 +14,7 @@ from mario_sim.jit import inlined, internal, kernel
 from mario_sim.kinds import Outcome
 from mario_sim.levels.java_random import JavaRandom, draw, seed_random
 from mario_sim.levels.level import Level
+from mario_sim.perception.bearings import cell_of, mirrored_action
 from mario_sim.snapshot import BODY, Bodies
 from mario_sim.tasks.navigation import ACTION_FRAMES, is_in_cell
 from mario_sim.tasks.state import show_mario
@@ -23,13 +24,11 @@ from svp_planner.recipes import Recipe
 from svp_planner.senses import (
     Senses,
     Survey,
-    cell_of,
     feature_count,
     has_floor,
     has_landed,
     in_window,
     is_within_reach,
-    mirrored_action,
     must_land,
     new_survey,
     show_state,

@@ -73,7 +73,7 @@ class Bench:
         for process in self._processes:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
-            process.communicate()
+            process.wait()
         self._executor.shutdown()
         self.node.destroy_node()
 

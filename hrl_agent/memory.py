@@ -1,0 +1,40 @@
+"""The competition's sample agent: it repeats its last episode but for the end, and goes on from there by chance."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hrl_agent.mind import Mind, happens
+from mario_sim.jit import internal
+from mario_sim.perception.objects import Class
+from mario_sim.perception.view import View
+
+Script = NDArray[np.uint8]
+"""The actions of the latest episode."""
+
+FORGOTTEN_STEPS = 7
+
+
+@internal
+def _improvise(mind: Mind, view: View) -> int:
+    mario = view.bodies[0]
+    jump, monster_near = 0.1 + 0.5 * (mario.vy < 0), False
+    for index in range(mind.object_count):
+        found = mind.objects[index]
+        ahead, above = found.x - mario.x, mario.y - found.y
+        if found.group == Class.PIT and 0 <= ahead < 48:
+            jump = 1
+        elif found.group == Class.MONSTER and -16 < ahead < 64 and abs(above) < 48:
+            jump, monster_near = jump + 0.5, True
+        elif found.group == Class.COIN and -8 < ahead < 64 and above > 0:
+            jump += 0.5
+        elif found.group in (Class.BLOCK, Class.PIPE) and -8 < ahead < 48 and above > 0:
+            jump += 0.3
+    hesitates = happens(mind, 0.3 if monster_near else 0.1)
+    return 4 * (2 - hesitates) + 2 * happens(mind, jump) + (not monster_near)
+
+
+@internal
+def remembered_action(mind: Mind, view: View, script: Script, step: int) -> int:
+    if step >= mind.replayable:
+        script[step] = _improvise(mind, view)
+    return script[step]

@@ -1,0 +1,73 @@
+"""All but its table that an agent keeps from one step to the next, as explicit state for compiled code."""
+
+from enum import IntEnum
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from hrl_agent.settings import TUNING
+from hrl_agent.table import STATE_SIZE
+from mario_sim.jit import inlined
+from mario_sim.levels.java_random import draw
+from mario_sim.perception.objects import MOST_OBJECTS, OBJECT, Class
+from mario_sim.perception.view import VIEW
+
+
+class Subtask(IntEnum):
+    MOVE_RIGHT = 0
+    GRAB_COIN = 1
+    TACKLE_MONSTER = 2
+    SEARCH_QUESTION_BLOCK = 3
+
+
+SUBTASK_NAMES = ("MoveRight", "GrabCoin", "TackleMonster", "SearchQuestionBlock")
+
+TRACE = 8
+MOST_GIVEN_UP = 64
+
+MIND = np.dtype(
+    [
+        ("tuning", TUNING),
+        ("design", "i8"),
+        ("learning", "?"),
+        ("episodes", "i8"),  # that it has learned from
+        ("epsilon", "f8"),
+        ("cooling", "f8"),  # the share of the step sizes that is left
+        ("random", "i8", (1,)),
+        ("ranges", "f4", (len(Class), 4)),
+        ("seen", VIEW),
+        ("objects", OBJECT, (MOST_OBJECTS,)),
+        ("object_count", "i8"),
+        ("state", "i1", (STATE_SIZE,)),
+        ("kind", "i8"),  # Mario's
+        # The subtask that is under way.
+        ("subtask", "i8"),
+        ("target", OBJECT),
+        ("way", "i8"),  # which way is ahead in a state
+        ("aim", "f8"),  # the x to make for
+        ("gap", "f8"),  # how far there is to go, in tiles
+        ("age", "i8"),
+        ("earned", "f8"),
+        ("choice_row", "i8"),
+        ("stalled", "i8"),
+        ("furthest", "f8"),
+        # Things not to try again in this episode. They filter the candidates, and are no part of any state.
+        ("given_up", "i8"),
+        ("given_up_cells", "i4", (MOST_GIVEN_UP, 2)),
+        ("no_chase_before", "f8"),
+        # The latest steps, for SARSA's eligibility trace.
+        ("traced", "i8"),
+        ("trace_rows", "i4", (TRACE,)),
+        ("trace_actions", "i4", (TRACE,)),
+        # For `memory`.
+        ("replayable", "i8"),
+    ],
+    align=True,
+)
+Mind: TypeAlias = Any
+"""A MIND record, which compiled code passes as one pointer."""
+
+
+@inlined
+def happens(mind: Mind, chance: float) -> bool:
+    return draw(mind.random, 1 << 24) < chance * (1 << 24)

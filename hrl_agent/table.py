@@ -1,0 +1,134 @@
+"""The table of values, which grows as states are met.
+
+A state is a row of small whole numbers: first which entities it has, then their attributes.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mario_sim.controls import ACTIONS
+from mario_sim.jit import inlined, internal, kernel
+
+ENTITIES = 6
+STATE_SIZE = 24
+State = NDArray[np.int8]
+
+SCRATCH_ROW = 0
+"""Stands in for a new state while the agent is not learning."""
+
+_NONE = 0
+_FAMILIES = 1 << 18
+_MOST_COMPARED = 32
+
+
+class Table(NamedTuple):
+    states: State
+    values: NDArray[np.float32]
+    """By [row, action]."""
+    size: NDArray[np.int64]
+    """One element: the rows in use."""
+    slots: NDArray[np.int32]
+    """A hash table of rows."""
+    newest: NDArray[np.int32]
+    """The newest row of each family: states with the same entities, the first of them in about the same place."""
+    older: NDArray[np.int32]
+    """For each row, the one before it in its family."""
+
+
+def table_of(states: State | None = None, values: NDArray | None = None, spare: int = 4096) -> Table:
+    """A table that holds these rows, with room for `spare` more."""
+    size = 1 if states is None else len(states)
+    capacity = 1 << (size + spare).bit_length()
+    table = Table(
+        np.zeros((capacity, STATE_SIZE), np.int8), np.zeros((capacity, ACTIONS), np.float32), np.array([size], np.int64),
+        np.zeros(2 * capacity, np.int32), np.zeros(_FAMILIES, np.int32), np.zeros(capacity, np.int32),
+    )  # fmt: skip
+    if states is not None:
+        table.states[:size], table.values[:size] = states, values
+        _index_rows(table)
+    return table
+
+
+def with_room(table: Table, rows: int) -> Table:
+    size = int(table.size[0])
+    return table if size + rows <= len(table.states) else table_of(table.states[:size], table.values[:size], rows)
+
+
+@inlined
+def _mixed(digest: int, value: int) -> int:
+    digest = (digest ^ value) * 0x2545F4914F6CDD1D
+    return digest ^ digest >> 29
+
+
+@inlined
+def _family(state: State) -> int:
+    digest = 1
+    for index in range(ENTITIES):
+        digest = _mixed(digest, state[index])
+    return _mixed(_mixed(digest, state[ENTITIES] >> 2), state[ENTITIES + 1] >> 1) & _FAMILIES - 1
+
+
+@inlined
+def _distance(table: Table, row: int, state: State, first: int, last: int) -> int:
+    distance = 0
+    for index in range(first, last):
+        distance += abs(table.states[np.uint32(row), index] - state[index])
+    return distance
+
+
+@internal
+def _slot_of(table: Table, state: State) -> int:
+    """The slot that holds a state's row, or the empty one that would."""
+    digest = 1
+    for index in range(STATE_SIZE):
+        digest = digest * 1099511628211 + state[index]
+    slot = _mixed(digest, 0) & len(table.slots) - 1
+    while table.slots[slot] != _NONE and _distance(table, table.slots[slot], state, 0, STATE_SIZE):
+        slot = slot + 1 & len(table.slots) - 1
+    return slot
+
+
+@inlined
+def _link(table: Table, row: int, slot: int, family: int) -> None:
+    table.slots[slot] = row
+    table.older[row], table.newest[family] = table.newest[family], row
+
+
+@kernel
+def _index_rows(table: Table) -> None:
+    for row in range(1, table.size[0]):
+        _link(table, row, _slot_of(table, table.states[row]), _family(table.states[row]))
+
+
+@inlined
+def _most_similar(table: Table, state: State, family: int, threshold: float) -> int:
+    """Equation 3, over the newest states of the family, so that its cost does not grow with the table."""
+    best, row = _NONE, table.newest[family]
+    for _ in range(_MOST_COMPARED):
+        if row == _NONE or threshold <= 1:
+            break
+        distance = _distance(table, row, state, ENTITIES, STATE_SIZE)
+        if distance < threshold and not _distance(table, row, state, 0, ENTITIES):
+            best, threshold = row, distance
+        row = table.older[row]
+    return best
+
+
+@internal
+def row_of(table: Table, state: State, initial: float, threshold: float, learning: bool) -> int:
+    """A new state starts with the values of the most similar one that is nearer than `threshold`, or with `initial`."""
+    slot = _slot_of(table, state)
+    if table.slots[slot] != _NONE:
+        return table.slots[slot]
+    family = _family(state)
+    similar, row = _most_similar(table, state, family, threshold), table.size[0] if learning else SCRATCH_ROW
+    for action in range(ACTIONS):
+        table.values[row, action] = initial if similar == _NONE else table.values[similar, action]
+    if learning:
+        for index in range(STATE_SIZE):
+            table.states[row, index] = state[index]
+        _link(table, row, slot, family)
+        table.size[0] += 1
+    return row

@@ -1,0 +1,1 @@
+"""Training, the only part of these agents that steps the engine."""

@@ -1,0 +1,68 @@
+"""Whole episodes in compiled code, with the very decisions that the agent makes from snapshots."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hrl_agent.brain import Brain
+from hrl_agent.decision import decide
+from hrl_agent.memory import Script
+from hrl_agent.table import Table
+from mario_sim.controls import ACTION_KEYS
+from mario_sim.engine.loading import header_in
+from mario_sim.engine.state import Buffer, record_at
+from mario_sim.jit import kernel
+from mario_sim.kinds import Outcome
+from mario_sim.perception.view import look
+from mario_sim.snapshot import BODY, VIEW_COLUMNS, VIEW_ROWS, Bodies
+from mario_sim.tasks import competition
+from mario_sim.tasks.episode import Episode
+from mario_sim.tasks.spec import EpisodeSpec
+from mario_sim.tasks.state import EPISODE
+from mario_sim.tiles import Grid
+
+RECORD = np.dtype([("return", "f8"), ("steps", "i4"), ("outcome", "u1")])
+
+_STEPS_A_CALL = 1000
+
+
+class Arena:
+    """An episode's start, to be played again and again."""
+
+    def __init__(self, spec: EpisodeSpec) -> None:
+        episode = Episode(spec)
+        self._start = episode.buffer
+        self._tiles = np.empty((VIEW_ROWS, VIEW_COLUMNS), np.uint8)
+        self._bodies = np.zeros(header_in(episode.game.buffer)["capacity"] + 1, BODY)
+
+    def play(self, brain: Brain) -> tuple[float, int, int]:
+        """The episode's RECORD."""
+        buffer, reward, total, steps, outcome = self._start.copy(), 0.0, 0.0, 0, 0
+        while not outcome:
+            brain.make_room(steps + _STEPS_A_CALL, _STEPS_A_CALL)
+            thinking = brain.minds, brain.table, brain.script
+            reward, total, steps, outcome = _play(*thinking, buffer, self._tiles, self._bodies, reward, total)
+        return round(total, 9), steps, outcome
+
+
+@kernel
+def _play(
+    minds: NDArray[np.void],
+    table: Table,
+    script: Script,
+    buffer: Buffer,
+    tiles: Grid,
+    bodies: Bodies,
+    reward: float,
+    total: float,
+) -> tuple[float, float, int, int]:
+    mind, episode = minds[0], record_at(buffer, 0, EPISODE)
+    world = episode.world
+    for _ in range(_STEPS_A_CALL):
+        origin, count = competition.observe_tiles(world, tiles), competition.observe_bodies(world, bodies)
+        look(mind.seen, tiles, bodies[:count], origin, world.height)
+        action = decide(mind, table, script, episode.steps, reward, episode.outcome)
+        if episode.outcome != Outcome.PLAYING:
+            return reward, total, episode.steps, episode.outcome
+        reward = competition.step(episode, ACTION_KEYS[action])
+        total += reward
+    return reward, total, episode.steps, Outcome.PLAYING.value
