@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from hrl_agent.decision import ROWS_A_STEP, decide
 from hrl_agent.memory import Script
-from hrl_agent.mind import MIND
-from hrl_agent.settings import DEFAULTS, DESIGNS, Tuning
+from hrl_agent.mind import MIND, SUBTASK_NAMES
+from hrl_agent.settings import DEFAULTS, DESIGNS, Design, Tuning
 from hrl_agent.table import Table, table_of, with_room
+from mario_sim.agent import Overlay
 from mario_sim.errors import InputError
 from mario_sim.jit import kernel
 from mario_sim.kinds import OUTCOME_NAMES
@@ -51,6 +52,15 @@ class Brain:
         seen = snapshot.tiles, snapshot.bodies, snapshot.origin, snapshot.height
         outcome = OUTCOME_NAMES.index(snapshot.outcome)
         return _decide(self.minds, self.table, self.script, *seen, snapshot.step, float(snapshot.reward), outcome)
+
+    def overlay(self) -> Overlay:
+        """The objects in range, the chosen one and the subtask."""
+        mind = self.mind
+        objects = tuple((x, y - 7) for x, y, *_ in mind["objects"][: mind["object_count"]].tolist())
+        if mind["design"] < Design.HRL_PLAIN:
+            return Overlay(objects=objects)
+        chosen = (float(mind["target"]["x"]), float(mind["target"]["y"]) - 7) if mind["subtask"] else None
+        return Overlay(objects=objects, chosen=chosen, label=SUBTASK_NAMES[mind["subtask"]])
 
     def save(self, folder: Path, facts: dict[str, Any] | None = None, **more: NDArray) -> None:
         size = self.table.size[0]

@@ -124,4 +124,8 @@ def decide(mind: Mind, table: Table, script: Script, step: int, reward: float, o
         return remembered_action(mind, view, script, step)
     if step == 0 or mind.cooling == 0:
         _begin_episode(mind, view)
-    return _act(mind, table, view, reward)
+    if mind.design != Design.HYBRID:
+        return _act(mind, table, view, reward)
+    if _review_step(mind, view, reward)[1] != Ending.NOT_YET:
+        _choose_subtask(mind, table, view)
+    return IDLE

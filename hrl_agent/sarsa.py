@@ -11,6 +11,8 @@ from mario_sim.perception.view import View
 
 NO_ROW = -1
 
+_PRIOR_WEIGHT = 20
+
 
 @internal
 def pick_action(mind: Mind, table: Table, row: int, allowed: int, epsilon: float) -> int:
@@ -83,6 +85,8 @@ def learn_choice(mind: Mind, table: Table, next_row: int) -> None:
     values = table.values
     if mind.learning and mind.choice_row != NO_ROW:
         later = 0 if next_row == NO_ROW else mind.tuning.choice_discount * values[next_row, 0]
-        step_size = mind.tuning.choice_step_size * mind.cooling
+        # The row's second place counts its updates, so that the first few are averaged with the initial value.
+        values[mind.choice_row, 1] += 1
+        step_size = max(mind.tuning.choice_step_size * mind.cooling, 1 / (values[mind.choice_row, 1] + _PRIOR_WEIGHT))
         values[mind.choice_row, 0] += step_size * (mind.earned + later - values[mind.choice_row, 0])
     mind.choice_row = next_row

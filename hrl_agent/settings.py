@@ -15,6 +15,7 @@ class Design(IntEnum):
     MULTI_OBJECT = 2
     HRL_PLAIN = 3
     HRL = 4
+    HYBRID = 5  # only chooses objects; a network chooses the actions
 
 
 DESIGNS = {design.name.lower().replace("_", "-"): design for design in Design}
@@ -70,4 +71,4 @@ TUNING = np.dtype([(name, "f8") for name in Tuning.model_fields])
 _FLAT = Tuning(
     prize_range=3, prize_range_behind=1, monster_range=4, terrain_range=3, grain=1, similarity=0, discount=0.9
 )
-DEFAULTS = {name: _FLAT if name.endswith("object") else Tuning() for name in DESIGNS}
+DEFAULTS = {name: _FLAT if name.endswith("object") else Tuning() for name in DESIGNS if name != "hybrid"}

@@ -1,6 +1,7 @@
 """The states that the learners see. Everything in one is relative to Mario."""
 
 from hrl_agent.mind import Mind, Subtask
+from hrl_agent.settings import Design
 from hrl_agent.table import ENTITIES, State
 from mario_sim.jit import inlined, internal
 from mario_sim.kinds import Kind
@@ -118,7 +119,12 @@ def choice_state(mind: Mind, view: View, index: int) -> None:
     footing = cell_of(mario.y) + min(drop_below(view, cell_of(mario.x), cell_of(mario.y)), 4)
     state[1], state[2] = _entity(found), min(drop_below(view, column, row), 6)
     state[3] = max(footing - row - state[2], -1)  # how far he would have to climb to stand below it
-    if found.group == Class.BLOCK:
+    if mind.design == Design.HYBRID:
+        # It plays each level once, so what matters is not which object this is, but how many monsters are about.
+        for other in range(mind.object_count):
+            state[4] += mind.objects[other].group == Class.MONSTER and state[4] < 4
+        state[5] = mario.kind != Kind.SMALL_MARIO
+    elif found.group == Class.BLOCK:
         # Bricks that hold something look like any other, and only their neighbours tell them apart.
         for offset in range(-3, 4):
             state[ENTITIES + 5 + offset] = seen_at(view, column + offset, row)

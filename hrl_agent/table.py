@@ -32,7 +32,7 @@ class Table(NamedTuple):
     slots: NDArray[np.int32]
     """A hash table of rows."""
     newest: NDArray[np.int32]
-    """The newest row of each family: states with the same entities, the first of them in about the same place."""
+    """The newest row of each family: states with the same entities, the first in about the same place."""
     older: NDArray[np.int32]
     """For each row, the one before it in its family."""
 

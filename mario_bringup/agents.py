@@ -24,10 +24,16 @@ class BuiltIn(NamedTuple):
 BUILT_IN = {
     **dict.fromkeys(("svp", "svp-basis", "svp-flexi"), BuiltIn("svp_planner.agent:SvpAgent", "svp", True)),
     "astar": BuiltIn("svp_planner.astar:AStarAgent", "astar"),
+    **dict.fromkeys(
+        ("memory", "single-object", "multi-object", "hrl-plain", "hrl"),
+        BuiltIn("hrl_agent.agent:SarsaAgent", "hrl", True),
+    ),
+    "hybrid": BuiltIn("hrl_agent.hybrid.agent:HybridAgent", "hybrid"),
 }
 TASKS = ("navigation", "competition")
 
-_AGENT_NODES = ("planner", "controller", "agent")
+_NAMED_NODES = ("planner", "controller", "agent")  # these serve several agents, and are told which
+_HYBRID_NODES = ("objective", "course_planner", "course_controller")
 
 
 def _is_graph_file(name: str) -> bool:
@@ -67,11 +73,11 @@ def make_agent(name: str, settings: dict[str, Any] | None = None) -> "Agent":
 
 
 def _agent_in(graph: Graph, path: str) -> tuple[str, dict[str, Any]]:
-    nodes = graph.running(*_AGENT_NODES)
+    nodes = graph.running(*_NAMED_NODES, *_HYBRID_NODES)
     if not nodes or len(nodes) + len(graph.running("simulator", "recorder")) < len(graph.nodes):
         raise InputError(f"{path} has nodes that only ROS can run: use mario run --fast --out FILE to score it")
     settings = {key: value for node in nodes for key, value in node.items() if key != "executable" and value != ""}
-    return settings.pop("agent", "svp"), settings
+    return settings.pop("agent", "hybrid" if graph.running(*_HYBRID_NODES) else "svp"), settings
 
 
 def graph_for(name: str) -> Graph:
@@ -81,7 +87,7 @@ def graph_for(name: str) -> Graph:
         graph = Graph.named(name)
     else:
         graph = Graph.named(BUILT_IN[name].graph if name in BUILT_IN else "agent")
-        for parameters in graph.running(*_AGENT_NODES):
+        for parameters in graph.running(*_NAMED_NODES):
             parameters["agent"] = name
         if name not in BUILT_IN:
             graph.set_leader(task=agent_class(name).task)

@@ -9,7 +9,7 @@ from mario_bringup.executables import die_quietly_on_interrupt
 def make_app() -> Any:
     import typer
 
-    from mario_bringup.commands import evaluate, look, replay, run, train
+    from mario_bringup.commands import evaluate, look, replay, reproduce, run, train
 
     app = typer.Typer(
         help="An exact, fast Infinite Mario, with hierarchical planning and learning agents on ROS 2.",
@@ -20,7 +20,7 @@ def make_app() -> Any:
     )
     app.command()(run.run)
     app.command("eval")(evaluate.evaluate)
-    for command in (train.train, replay.replay, look.play, look.show):
+    for command in (train.train, replay.replay, look.play, look.show, reproduce.reproduce):
         app.command()(command)
     return app
 

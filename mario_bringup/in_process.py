@@ -3,13 +3,13 @@
 import time
 from typing import Any
 
-from mario_bringup.evaluation import Evaluation, play
+from mario_bringup.evaluation import Evaluation
 from mario_sim.agent import Overlay
 from mario_sim.physics import FRAMES_PER_SECOND
 from mario_sim.snapshot import Snapshot
 from mario_sim.spectator import Outputs, Spectator
 from mario_sim.stopping import Interrupted, stop_requests
-from mario_sim.tasks.episode import Episode
+from mario_sim.tasks.episode import Episode, play
 from mario_sim.tasks.worlds import World
 
 
@@ -23,7 +23,7 @@ def run_in_process(name: str, world: World, settings: dict[str, Any], outputs: O
         if stop.requested:
             raise Interrupted("stopped")
         spectator.see(episode)
-        spectator.note(episode.number, episode.frames, getattr(evaluation.agent, "overlay", Overlay()))
+        spectator.note(episode.number, episode.frames, getattr(evaluation.agent, "overlay", Overlay())._asdict())
         spectator.show(episode)
         if not fast:
             due = max(due + episode.step_frames / FRAMES_PER_SECOND, time.monotonic())

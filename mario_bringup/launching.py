@@ -36,7 +36,7 @@ _OURS = ("rviz", "namespace", "params_file", "record", "agent")
 _held: list[Any] = []  # the namespace and the parameter files, until the launch exits
 
 
-def agent_launch(agent: str, **arguments: str) -> LaunchDescription:
+def agent_launch(agent: str, /, **arguments: str) -> LaunchDescription:
     """The graph of a built-in agent. `arguments` name and describe more of its settings, or `agent` itself."""
     return _describe(_SIMULATOR | _AGENT | arguments, agent=agent, agent_settings=(*_AGENT, *arguments))
 

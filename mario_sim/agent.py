@@ -21,6 +21,10 @@ class Overlay(NamedTuple):
     """Its subtask, or why it has no plan."""
 
 
+PLAN_PARTS = "plan", "chances"
+OBJECT_PARTS = "objects", "chosen", "label"
+
+
 class Agent(Protocol):
     """Any class with these two members. It may also keep an `overlay` attribute up to date.
 

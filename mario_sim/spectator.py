@@ -3,7 +3,7 @@
 from collections import deque
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 
@@ -39,11 +39,11 @@ class Spectator(ExitStack):
             self._terminal = self.enter_context(TerminalView())
         self.wants_overlays = bool(self._gif or self._terminal)
 
-    def note(self, episode: int, frame: int, overlay: Overlay) -> None:
-        """What the agent had in mind from this frame on."""
-        self._overlay = overlay
+    def note(self, episode: int, frame: int, parts: dict[str, Any]) -> None:
+        """Parts of the `Overlay` that holds from this frame on."""
+        self._overlay = self._overlay._replace(**parts)
         if scene := self._scenes.get(episode):
-            scene.overlays[frame] = overlay
+            scene.overlays.setdefault(frame, {}).update(parts)
 
     def see(self, episode: Episode) -> None:
         """Call once for each snapshot."""

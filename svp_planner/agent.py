@@ -6,6 +6,7 @@ from typing import Any
 from mario_sim.agent import Overlay
 from mario_sim.snapshot import Snapshot
 from svp_planner.controller import Controller
+from svp_planner.model import load_model
 from svp_planner.planner import Planner
 from svp_planner.recipes import PLANNING
 
@@ -16,8 +17,8 @@ class SvpAgent:
 
     def __init__(self, agent: str = "svp", weights: str | Path | None = None, **planning: Any) -> None:
         folder = Path(weights) if weights else None
-        self._planner = Planner(agent, folder, PLANNING[agent].changed(**planning))
-        self._controller = Controller(agent, folder)
+        self._planner = Planner(load_model(agent, folder, "estimator"), PLANNING[agent].changed(**planning))
+        self._controller = Controller(load_model(agent, folder, "skill"))
 
     @property
     def overlay(self) -> Overlay:

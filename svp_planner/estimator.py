@@ -10,11 +10,12 @@ from mario_sim.snapshot import BODY, Bodies
 from mario_sim.tiles import Cell, Grid
 from svp_planner.controller import run_for
 from svp_planner.model import Model
-from svp_planner.network import output, run_rest, run_shared
+from svp_planner.network import LANES, output, put_in_lane, run_lanes, run_shared
 from svp_planner.senses import (
+    Errand,
+    errand_at,
     has_floor,
     is_within_reach,
-    must_land,
     shared_count,
     show_state,
     show_waypoint,
@@ -57,14 +58,22 @@ class Estimator:
 
 
 @inlined
-def _risk_and_duration(model: Model) -> tuple[float, float]:
-    return np.logaddexp(0.0, -output(model.network, 0)), np.exp(min(output(model.network, 1), 6.0))
+def _risk_and_duration(model: Model, lane: int) -> tuple[float, float]:
+    return np.logaddexp(0.0, -output(model.network, lane, 0)), np.exp(min(output(model.network, lane, 1), 6.0))
 
 
 @kernel
 def _toward(model: Model, tiles: Grid, bodies: Bodies, column: int, row: int, is_goal: bool) -> tuple[float, float]:
     run_for(model, tiles, bodies, column, row, is_goal)
-    return _risk_and_duration(model)
+    return _risk_and_duration(model, 0)
+
+
+@internal
+def _estimate_last(model: Model, steps: Steps, count: int, lanes: int) -> None:
+    run_lanes(model.network, shared_count(model.senses), lanes)
+    for lane in range(lanes):
+        step = steps[count - lanes + lane]
+        step.risk, step.duration = _risk_and_duration(model, lane)
 
 
 @internal
@@ -82,25 +91,28 @@ def _from_state(
     here, level = cell_of(mario.x), cell_of(mario.y)
     height, width = tiles.shape
     for way in range(1, -2 * senses.mirrored, -2):
-        show_state(senses, tiles, mario, way, survey, features)
+        show_state(senses, tiles, bodies, way, survey, features)
         run_shared(network, features, shared)
+        waiting = 0
         for row in range(max(level - senses.above, 0), min(level + senses.below + 1, height)):
             for across in range(-senses.behind, senses.ahead + 1):
                 column, down = here + way * across, row - level
                 if not (0 <= column < width and waypoints[row, column] and way_to(senses, column - here) == way):
                     continue
                 is_goal = (column, row) == goal
-                land = must_land(senses, tiles, column, row, is_goal)
-                there_already = across == 0 and down == 0 and (imagined or not land)
+                errand = errand_at(senses, tiles, bodies, column, row, is_goal)
+                there_already = across == 0 and down == 0 and (imagined or errand == Errand.TOUCH)
                 if there_already or not is_within_reach(senses, survey, across, down):
                     continue
                 if is_goal or _may_be_a_step(tiles, column, row, down, imagined, not mario.on_ground):
-                    show_waypoint(senses, survey, across, down, land, features)
-                    run_rest(network, features, shared)
-                    step = steps[count]
-                    step.source, step.target = level * width + here, row * width + column
-                    step.risk, step.duration = _risk_and_duration(model)
-                    count += 1
+                    show_waypoint(senses, survey, across, down, errand.value, features)
+                    put_in_lane(network, waiting, features, shared, len(features))
+                    steps[count].source, steps[count].target = level * width + here, row * width + column
+                    count, waiting = count + 1, (waiting + 1) % LANES
+                    if not waiting:
+                        _estimate_last(model, steps, count, LANES)
+        if waiting:
+            _estimate_last(model, steps, count, waiting)
     return count
 
 

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from mario_sim.snapshot import Snapshot
 from mario_sim.tiles import FLOOR, TILE_PIXELS, Cell
 from svp_planner.controller import WARM_UP
 from svp_planner.estimator import Estimator
-from svp_planner.model import load_model
+from svp_planner.model import Model
 from svp_planner.recipes import Planning
 from svp_planner.roadmap import Roadmap
 from svp_planner.senses import has_landed, is_in_range
@@ -39,10 +38,10 @@ class Planner:
     With `no_path` or `no_progress` there may still be a plan: an unlikely one, which is tried.
     """
 
-    def __init__(self, agent: str, weights: Path | None, planning: Planning) -> None:
+    def __init__(self, estimator: Model, planning: Planning) -> None:
         self.planning = planning
         self.overlay = Overlay()
-        self._estimator = Estimator(load_model(agent, weights, "estimator"))
+        self._estimator = Estimator(estimator)
         self._episode: int | None = None
 
     def warm_up(self) -> None:

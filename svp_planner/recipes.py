@@ -1,11 +1,12 @@
 """`svp`, `svp-basis` and `svp-flexi` are three recipes for one implementation."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, PositiveInt
+from pydantic import Field
 
 from mario_sim.physics import CLASSIC, Physics
 from mario_sim.settings import Settings
+from svp_planner.network import WIDEST_LAYER
 from svp_planner.senses import Senses
 
 
@@ -20,6 +21,7 @@ class Sight(Settings):
     mirrored: bool
     most_detour: int = Field(ge=0, le=15)
     landing: bool
+    errands: bool = False
 
     def senses(self) -> Senses:
         return Senses(**dict(self))
@@ -43,6 +45,8 @@ class SkillLearning(Learning):
     loss: Literal["huber", "cross-entropy"] = "huber"
     return_steps: int = Field(default=3, ge=1, le=16, description="decisions between the two ends of a TD error")
     final_epsilon: float = Field(default=0.05, gt=0, le=1, description="exploration falls hyperbolically from 1")
+    caution: float = Field(default=0, ge=0, le=1e4, description="if not 0, harm is learned too, and weighs this much")
+    harm_discount: float = Field(default=0.85, gt=0, lt=1)
     replay_size: int = Field(default=375_000, ge=50_000, le=20_000_000, description="in decisions")
     target_refresh: int = Field(default=2500, ge=1, description="in decisions")
 
@@ -57,6 +61,7 @@ class Planning(Settings):
     failure_growth: float = Field(default=0.5, ge=0, le=10, description="of that cost, with each earlier failure")
     patience: float = Field(default=1.5, ge=1, le=100, description="a step overruns at this many times its duration")
     shortcuts: bool = Field(default=False, description="move on to a later waypoint as soon as that is cheaper")
+    spacing: int = Field(default=1, ge=1, le=8, description="of waypoints along a floor, whose ends always are ones")
     air_waypoints: bool = Field(default=False, description="allow waypoints in open air, for long falls and leaps")
     air_cost: float = Field(default=1, ge=0, le=1000, description="added to a step that ends in the air")
 
@@ -64,8 +69,8 @@ class Planning(Settings):
 class Recipe(Settings):
     physics: Physics = CLASSIC
     sight: Sight
-    layers: tuple[PositiveInt, ...] = Field(min_length=1, max_length=8)
-    terrain: Literal["paper", "varied"]
+    layers: tuple[Annotated[int, Field(ge=1, le=WIDEST_LAYER)], ...] = Field(min_length=1, max_length=8)
+    terrain: Literal["paper", "varied", "courses"]
     rounds: tuple[float, ...] = Field(
         default=(1.0,), min_length=1, description="shares of the budgets; each ends in weights"
     )
@@ -135,7 +140,9 @@ RECIPES = {
 }
 
 PLANNING = {
-    "svp": Planning(k=0.2, duration_weight=1, risk_weight=8, failure_cost=4, shortcuts=True, air_waypoints=True),
+    "svp": Planning(
+        k=0.2, duration_weight=1, risk_weight=8, failure_cost=4, shortcuts=True, air_waypoints=True, spacing=3
+    ),
     "svp-basis": Planning(k=0.2),
     "svp-flexi": Planning(k=0.4),
 }

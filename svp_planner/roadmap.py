@@ -64,7 +64,7 @@ class Roadmap:
         cost = self._planning.failure_cost * (1 + self._planning.failure_growth * len(self._failures))
         failures = np.array([(source, target, cost) for source in sorted(sources)], _FAILURE)
         self._failures = np.concatenate([self._failures, failures])
-        _surcharge(self._steps, failures, self._width, self._costs)
+        _surcharge(self._steps, failures, self._width, self._backward.data)
         self._search()
 
     def costs_of(self, steps: Steps) -> Costs:
@@ -90,6 +90,8 @@ class Roadmap:
 
     def _estimate_columns(self, columns: Mask) -> None:
         standing = standing_cells(self.tiles)
+        inner = standing[:, :-2] & standing[:, 2:] & (np.arange(1, self._width - 1) % self._planning.spacing != 0)
+        standing[:, 1:-1] &= ~inner
         air = _air_lattice(self.tiles) & self._planning.air_waypoints
         air[self.goal[1], self.goal[0]] = False
         self._in_air, self.waypoints = air.ravel(), standing | air
@@ -98,15 +100,21 @@ class Roadmap:
         fresh = self._estimator.from_cells(self.tiles, sources, self.waypoints, self.goal, self.big)
         kept = self._steps[~columns[self._steps["source"] % self._width]]
         self._steps = np.concatenate([kept, fresh]) if len(kept) else fresh
-        self._costs = self.costs_of(self._steps)
+        # In order of their targets, the steps are the rows of the backward graph as they stand.
+        self._steps = self._steps.take(np.argsort(self._steps["target"], kind="stable"))
+        rows = np.searchsorted(self._steps["target"], np.arange(self.tiles.size + 1)).astype(np.int32)
+        self._backward = csr_array(
+            (self.costs_of(self._steps), self._steps["source"].copy(), rows), (self.tiles.size,) * 2
+        )
         self._search()
 
     def _search(self) -> None:
         """One search backward from the goal serves every replan."""
         steps, cells = self._steps, self.tiles.size
-        backward = csr_array((self._costs, (steps["target"], steps["source"])), (cells, cells))
-        self.cost_to_goal, self._next = dijkstra(backward, indices=self.number(self.goal), return_predecessors=True)
-        taken = steps[self._next[steps["source"]] == steps["target"]]
+        self.cost_to_goal, self._next = dijkstra(
+            self._backward, indices=self.number(self.goal), return_predecessors=True
+        )
+        taken = steps.compress(self._next[steps["source"]] == steps["target"])
         self._chance_of_next = np.zeros(cells)
         self._chance_of_next[taken["source"]] = np.exp(-taken["risk"])
 

@@ -1,11 +1,12 @@
 """What the skill and the estimator are shown of Mario, the tiles around him, and a waypoint.
 
-    | a window of tiles | Mario's motion | the waypoint |
+    | a window of tiles | Mario's motion | sprites, for errands | the waypoint |
 
-The first two parts are the same for every waypoint on one side of Mario, which the planner takes advantage of.
+All but the last part are the same for every waypoint on one side of Mario, which the planner takes advantage of.
 """
 
-from typing import Any, NamedTuple
+from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +14,10 @@ from numpy.typing import NDArray
 from mario_sim.jit import compiled, inlined, internal, kernel
 from mario_sim.kinds import Kind
 from mario_sim.perception.bearings import cell_of
+from mario_sim.snapshot import Bodies
 from mario_sim.tiles import FLOOR, SOLID, Grid, Tile
-from svp_planner.network import UNIT, Features
+from svp_planner.network import UNIT, Features, level_of
+from svp_planner.sprite_senses import SPRITE_FEATURES, show_sprites
 
 
 class Senses(NamedTuple):
@@ -33,6 +36,18 @@ class Senses(NamedTuple):
     round to it are shown, and that way may be only this much longer than the direct one."""
     landing: bool
     """Mario must come to stand on a waypoint, unless it is in the air or is the goal. Otherwise touching it will do."""
+    errands: bool
+    """Sprites are shown, and a goal may be a coin to take, a block to bump or a sprite to catch."""
+
+
+class Errand(IntEnum):
+    """What it takes to reach a waypoint."""
+
+    TOUCH = 0
+    LAND = 1
+    TAKE = 2
+    BUMP = 3  # the block above it
+    CATCH = 4
 
 
 class Survey(NamedTuple):
@@ -58,13 +73,20 @@ def window_shape(senses: Senses) -> tuple[int, int]:
 @kernel
 def shared_count(senses: Senses) -> int:
     rows, columns = window_shape(senses)
-    return rows * columns + MOTION_FEATURES
+    return rows * columns + MOTION_FEATURES + SPRITE_FEATURES * senses.errands
 
 
 @compiled
 def feature_count(senses: Senses) -> int:
     rows, columns = window_shape(senses)
-    return shared_count(senses) + rows + columns + 3 + (_PATCH * _PATCH + 1 if senses.most_detour else 0)
+    return (
+        shared_count(senses)
+        + rows
+        + columns
+        + 3
+        + (_PATCH * _PATCH + 1 if senses.most_detour else 0)
+        + 3 * senses.errands
+    )
 
 
 @compiled
@@ -129,14 +151,10 @@ def _flood(survey: Survey, start: int, stride: int) -> None:
             tail += fresh
 
 
-@inlined
-def _level(value: float) -> int:
-    return min(max(round(value * UNIT), -127), 127)
-
-
 @internal
-def show_state(senses: Senses, tiles: Grid, mario: Any, way: int, survey: Survey, features: Features) -> None:
-    """Fill the shared features from a BODY record, and survey the window."""
+def show_state(senses: Senses, tiles: Grid, bodies: Bodies, way: int, survey: Survey, features: Features) -> None:
+    """Fill the shared features, and survey the window."""
+    mario = bodies[0]
     column, row = cell_of(mario.x), cell_of(mario.y)
     rows, columns = window_shape(senses)
     steps = survey.steps
@@ -152,18 +170,20 @@ def show_state(senses: Senses, tiles: Grid, mario: Any, way: int, survey: Survey
                 at = np.uint32(down * columns + across)
                 features[at] = UNIT if steps[np.uint32((down + 1) * (columns + 2) + across + 1)] < 0 else features[at]
     at = rows * columns
-    features[at] = _level(way * mario.vx / 4)
+    features[at] = level_of(way * mario.vx / 4)
     # On the ground, the vertical speed is only what is left of the last fall.
-    features[at + 1] = 0 if mario.on_ground else _level(mario.vy / 6)
-    features[at + 2] = _level(way * (mario.x - 16 * column - 8) / 4)
-    features[at + 3] = _level((mario.y - 16 * row - 15) / 6)
+    features[at + 1] = 0 if mario.on_ground else level_of(mario.vy / 6)
+    features[at + 2] = level_of(way * (mario.x - 16 * column - 8) / 4)
+    features[at + 3] = level_of((mario.y - 16 * row - 15) / 6)
     features[at + 4] = UNIT * mario.on_ground
     features[at + 5] = UNIT * mario.may_jump
     features[at + 6] = UNIT * mario.sliding
-    features[at + 7] = UNIT // 2 * way * mario.facing * (not mario.on_ground)
-    features[at + 8] = _level(max(mario.jump_counter, 0) / 3)
-    features[at + 9] = _level(min(mario.jump_counter, 0) / 2)
+    features[at + 7] = UNIT // 2 * way * mario.facing * (senses.errands or not mario.on_ground)
+    features[at + 8] = level_of(max(mario.jump_counter, 0) / 3)
+    features[at + 9] = level_of(min(mario.jump_counter, 0) / 2)
     features[at + 10] = UNIT * (mario.kind != Kind.SMALL_MARIO)
+    if senses.errands:
+        show_sprites(bodies, way, features, at + MOTION_FEATURES)
 
 
 @inlined
@@ -180,17 +200,24 @@ def is_within_reach(senses: Senses, survey: Survey, across: int, down: int) -> b
 
 
 @internal
-def show_waypoint(senses: Senses, survey: Survey, across: int, down: int, land: bool, features: Features) -> None:
-    """Fill the rest of the features, after `show_state`. The waypoint must be in the window."""
+def show_waypoint(senses: Senses, survey: Survey, across: int, down: int, errand: int, features: Features) -> None:
+    """Fill the rest of the features, after `show_state`. A waypoint outside the window is shown at its edge."""
+    across, down = min(max(across, -senses.behind), senses.ahead), min(max(down, -senses.above), senses.below)
     rows, columns = window_shape(senses)
     at = shared_count(senses)
     for index in range(at, len(features)):
         features[index] = 0
     features[at + down + senses.above] = features[at + rows + across + senses.behind] = UNIT
     at += rows + columns
-    features[at], features[at + 1], features[at + 2] = _level(across / 4), _level(down / 4), UNIT * land
+    features[at], features[at + 1], features[at + 2] = (
+        level_of(across / 4),
+        level_of(down / 4),
+        UNIT * (errand == Errand.LAND),
+    )
+    if errand >= Errand.TAKE:
+        features[len(features) - 1 - errand + Errand.TAKE] = UNIT
     if senses.most_detour:
-        features[at + 3] = _level(_detour(senses, survey, across, down) / 4)
+        features[at + 3] = level_of(_detour(senses, survey, across, down) / 4)
         for index in range(_PATCH * _PATCH):
             row = down + senses.above + index // _PATCH - _PATCH // 2
             column = across + senses.behind + index % _PATCH - _PATCH // 2
@@ -199,8 +226,19 @@ def show_waypoint(senses: Senses, survey: Survey, across: int, down: int, land: 
 
 
 @inlined
-def must_land(senses: Senses, tiles: Grid, column: int, row: int, is_goal: bool) -> bool:
-    return senses.landing and not is_goal and has_floor(tiles, column, row)
+def errand_at(senses: Senses, tiles: Grid, bodies: Bodies, column: int, row: int, is_goal: bool) -> Errand:
+    if not is_goal:
+        return Errand.LAND if senses.landing and has_floor(tiles, column, row) else Errand.TOUCH
+    if not senses.errands:
+        return Errand.TOUCH
+    for index in range(1, len(bodies)):
+        sprite = bodies[index]
+        prey = sprite.kind <= Kind.GOOMBA or sprite.kind == Kind.MUSHROOM or sprite.kind == Kind.FLOWER
+        if prey and cell_of(sprite.x) == column and cell_of(sprite.y) == row:
+            return Errand.CATCH
+    if _tile(tiles, column, row) == Tile.COIN:
+        return Errand.TAKE
+    return Errand.BUMP if _tile(tiles, column, row - 1) == Tile.BRICK else Errand.TOUCH
 
 
 @kernel

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mario_bringup.bags.reader import Bag, decode
-from mario_sim.agent import Overlay
 from mario_sim.drawing.film import MOST_EPISODES, Scene
 from mario_sim.errors import InputError
 from mario_sim.ros import topics, wire
@@ -41,7 +40,7 @@ class Replay:
         self.episodes = self.snapshots = 0
         self._specs: dict[int, str] = {}
         self._actions: dict[int, list[int]] = defaultdict(list)
-        self._overlays: dict[int, dict[int, Overlay]] = defaultdict(dict)
+        self._overlays: dict[int, dict[int, dict[str, Any]]] = defaultdict(dict)
         for topic, data in self.bag.messages():
             if topic in (topics.SPEC, topics.ACTION, topics.OVERLAY):
                 self._keep(topic, decode(topic, data))
@@ -56,9 +55,9 @@ class Replay:
                 keys = wire.keys_from_joy(message)
                 self._actions[wire.stamp_of(message)].append(keys)
             else:
-                episode, frame, overlay = wire.overlay_from_string(message)
+                episode, frame, parts = wire.overlay_from_string(message)
                 if episode in self._overlays or len(self._overlays) < 2 * MOST_EPISODES:
-                    self._overlays[episode][frame] = overlay
+                    self._overlays[episode].setdefault(frame, {}).update(parts)
 
     def _steps(self) -> Iterator[_Step]:
         pending: dict[int, dict[Topic, Any]] = defaultdict(dict)

@@ -5,7 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from mario_bringup.commands.options import AgentSettings, agent_settings, checked_world, with_world
+from mario_bringup.commands.options import AgentSettings, Jobs, agent_settings, checked_world, with_world
+
+_NETWORK_AGENTS = ("svp", "svp-basis", "svp-flexi", "hybrid")
 
 
 @with_world
@@ -13,29 +15,64 @@ def train(
     agent: Annotated[str, typer.Argument(metavar="AGENT", help="A built-in agent that learns.")],
     world: dict[str, Any],
     out: Annotated[Path, typer.Option(metavar="DIR", help="For weights, checkpoints and the learning curve.")],
-    budget: Annotated[float, typer.Option(min=1e-6, max=1000, metavar="SHARE", help="Scale a network's training.")] = 1,
-    device: Annotated[str, typer.Option(metavar="NAME", help="Where torch trains, such as cuda.")] = "cpu",
+    episodes: Annotated[
+        int | None, typer.Option(min=1, max=10**8, metavar="N", help="Tables: episodes a run. [default: 2000]")
+    ] = None,
+    runs: Annotated[
+        int | None, typer.Option(min=1, max=10**4, metavar="R", help="Tables: independent runs. [default: 1]")
+    ] = None,
+    also_difficulty: Annotated[
+        int | None, typer.Option(metavar="D", help="Tables: take turns with this difficulty.")
+    ] = None,
+    weights: Annotated[Path | None, typer.Option(metavar="DIR", help="Tables: start from these.")] = None,
+    jobs: Jobs = None,
+    budget: Annotated[
+        float | None, typer.Option(min=1e-6, max=1000, metavar="SHARE", help="Networks: scale the training.")
+    ] = None,
+    device: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Networks: where torch trains. [default: cpu]")
+    ] = None,
     rng: Annotated[int, typer.Option(min=0, max=2**32, metavar="N", help="The seed of training's own randomness.")] = 0,
     settings: AgentSettings = None,
     settings_file: Annotated[Path | None, typer.Option("--settings", metavar="FILE", help="Settings in YAML.")] = None,
 ) -> None:
-    """Train an agent from nothing. After Ctrl-C or a kill, the same command resumes.
+    """Train networks (the svp agents, hybrid) or tables (the others). After Ctrl-C or a kill, the same command resumes.
 
-    Example: mario train svp --budget 0.1 --out runs/svp
+    Example: mario train hrl --seed 121 --difficulty 1 --episodes 1000 --out runs/hrl
     """
+    from hrl_agent.settings import DEFAULTS
     from mario_bringup.extras import require
     from mario_sim.errors import InputError
-    from svp_planner.recipes import RECIPES
 
-    if agent not in RECIPES:
-        raise InputError(f"cannot train '{agent}' (known: {', '.join(RECIPES)})")
-    if unused := set(world) - {"physics"}:
-        raise InputError(f"{agent} makes its own terrain to train on, so --{min(unused)} does not apply")
-    recipe = RECIPES[agent].changed_by_file(settings_file) if settings_file else RECIPES[agent]
-    recipe = recipe.changed(**agent_settings(settings)).scaled(budget)
-    if physics := checked_world(world).physics:
-        recipe = recipe.changed(physics=recipe.physics.changed_by_file(physics))
-    require("train", "training a network")
-    from mario_bringup.training.svp import train_svp
+    def refuse(**options: Any) -> None:
+        if given := [name.replace("_", "-") for name, value in options.items() if value is not None]:
+            raise InputError(f"--{given[0]} does not apply to training {agent}")
 
-    print(f"{agent}: {train_svp(agent, recipe, out, rng, device)}")
+    def changed(defaults: Any) -> Any:
+        return (defaults.changed_by_file(settings_file) if settings_file else defaults).changed(
+            **agent_settings(settings)
+        )
+
+    chosen = checked_world(world)
+    if agent in _NETWORK_AGENTS:
+        refuse(
+            **world | {"physics": None}, episodes=episodes, runs=runs, also_difficulty=also_difficulty, weights=weights
+        )
+        require("train", "training a network")
+        from mario_bringup.training.networks import recipe_of, train_networks
+
+        recipe = changed(recipe_of(agent)).scaled(budget or 1)
+        if chosen.physics:
+            recipe = recipe.changed(physics=recipe.physics.changed_by_file(chosen.physics))
+        summary = train_networks(agent, recipe, out, rng, device or "cpu", jobs)
+    elif agent in DEFAULTS:
+        refuse(budget=budget, device=device)
+        from hrl_agent.training.runs import Run
+        from mario_bringup.training.sarsa import train_sarsa
+
+        worlds = (chosen,) if also_difficulty is None else (chosen, chosen.changed(difficulty=also_difficulty))
+        first = Run(agent, changed(DEFAULTS[agent]), worlds, episodes or 2000, rng, start=weights)
+        summary = train_sarsa(first, runs or 1, out, jobs)
+    else:
+        raise InputError(f"cannot train '{agent}' (known: {', '.join(dict.fromkeys([*_NETWORK_AGENTS, *DEFAULTS]))})")
+    print(f"{agent}: {summary}")

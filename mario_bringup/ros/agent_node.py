@@ -31,7 +31,7 @@ class AgentNode(Follower):
         super().__init__("agent", topics.ACTION)
         self._name = self.declare(Choice).agent
         found = agent_class(self._name)
-        settings = {}
+        self.task, settings = found.task, {}
         for name in _arguments_of(found):
             descriptor = ParameterDescriptor(
                 description=f"an argument of {self._name}", read_only=True, dynamic_typing=True
@@ -67,15 +67,9 @@ class AgentNode(Follower):
         return not hasattr(self._agent, "begin") or self._told_of == snapshot.episode
 
     def decide(self, snapshot: Snapshot, header: Any, *inputs: Any) -> Any:
-        if snapshot.task != self._agent.task:
-            raise InputError(f"{self._name} plays the {self._agent.task} task, and the simulator's is {snapshot.task}")
         action = self._agent.act(snapshot)
         if self._viewers:
             self._viewers.publish(self._agent.overlay, snapshot, header)
         return wire.keys_to_joy(
             int(ACTION_KEYS[checked_action(action) if snapshot.outcome == "playing" else IDLE]), header
         )
-
-    def close(self) -> None:
-        if hasattr(self._agent, "close"):
-            self._agent.close()

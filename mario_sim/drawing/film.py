@@ -4,10 +4,10 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from PIL import Image
 
-from mario_sim.agent import Overlay
 from mario_sim.drawing.picture import Marks, Painter, Point, view_size
 from mario_sim.game import Game
 from mario_sim.physics import FRAMES_PER_SECOND
@@ -25,12 +25,12 @@ _LAST_PICTURE_MS = 800
 
 @dataclass
 class Scene:
-    """One episode. The goals and the overlays are keyed by the frame from which they hold."""
+    """One episode. The goals and the parts of overlays are keyed by the frame from which they hold."""
 
     spec: EpisodeSpec
     keys: str = ""
     goals: dict[int, Cell | None] = field(default_factory=dict)
-    overlays: dict[int, Overlay] = field(default_factory=dict)
+    overlays: dict[int, dict[str, Any]] = field(default_factory=dict)
 
 
 def _pictures(scene: Scene, size: tuple[int, int], stride: int) -> Iterator[tuple[Image.Image, int]]:
@@ -39,7 +39,9 @@ def _pictures(scene: Scene, size: tuple[int, int], stride: int) -> Iterator[tupl
     trail: deque[Point] = deque(maxlen=_TRAIL_FRAMES)
     marks = Marks(spec.goal, trail=trail)
     for frame in range(len(scene.keys) + 1):
-        marks = Marks(scene.goals.get(frame, marks.goal), scene.overlays.get(frame, marks.overlay), trail)
+        marks = Marks(
+            scene.goals.get(frame, marks.goal), marks.overlay._replace(**scene.overlays.get(frame, {})), trail
+        )
         if frame == len(scene.keys):
             yield painter.game(game, marks), _LAST_PICTURE_MS
             return

@@ -64,14 +64,19 @@ def _add(
     return count + 1
 
 
+@inlined
+def is_in_play(view: View, index: int) -> bool:
+    """Not a fireball, nor a walker that is squashed (it stands still) or knocked out (it flies at just 2 a frame)."""
+    body = view.bodies[index]
+    squashed = body.vx == 0 and body.vy == 0
+    return body.kind != Kind.FIREBALL and not (body.kind <= Kind.SPIKY and (squashed or abs(abs(body.vx) - 2) < 0.01))
+
+
 @internal
 def _find_sprites(view: View, ranges: Ranges, objects: Objects, count: int) -> int:
     for index in range(1, view.count):
         body = view.bodies[index]
-        squashed = (
-            body.kind < Kind.PIRANHA and body.vx == 0 and body.vy == 0 and view.bodies[0].vx + view.bodies[0].vy != 0
-        )
-        if body.kind == Kind.FIREBALL or squashed:
+        if not is_in_play(view, index):
             continue
         group = Class.COIN if body.kind == Kind.MUSHROOM or body.kind == Kind.FLOWER else Class.MONSTER
         if _add(view, ranges, objects, count, group, body.kind, body.x, body.y, 1) > count:

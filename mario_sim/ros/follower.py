@@ -21,6 +21,9 @@ class Follower(MarioNode):
     `inputs` are the topics that it needs at each step besides the snapshot.
     """
 
+    task: str | None = None
+    """The only task that it can play, if there is one."""
+
     def __init__(self, name: str, output: Topic, inputs: Sequence[Topic] = ()) -> None:
         super().__init__(name)
         self._output, self._inputs = output.publisher(self), (*topics.SNAPSHOT, *inputs)
@@ -67,6 +70,8 @@ class Follower(MarioNode):
             self.warn(f"ignored a snapshot: {error}")
             del self._pending[stamp]
             return False
+        if self.task not in (None, snapshot.task):
+            raise InputError(f"{self.get_name()} plays the {self.task} task, and the simulator's is {snapshot.task}")
         self._skipping = timing.real_time
         if not self.is_ready_for(snapshot):
             return False
@@ -76,15 +81,16 @@ class Follower(MarioNode):
 
 
 class OverlayPublisher:
-    """Tells viewers what an agent has in mind, whenever that changes."""
+    """Tells viewers what an agent has in mind, whenever that changes. Nodes of one graph tell of different `parts`."""
 
-    def __init__(self, node: MarioNode) -> None:
+    def __init__(self, node: MarioNode, parts: Sequence[str] = Overlay._fields) -> None:
+        self._parts = parts
         self._overlay, self._markers = topics.OVERLAY.publisher(node), topics.MARKERS.publisher(node)
         self._last: tuple[int, Overlay] | None = None
 
     def publish(self, overlay: Overlay, snapshot: Snapshot, header: Any) -> None:
         if (snapshot.episode, overlay) != self._last:
             self._last = snapshot.episode, overlay
-            self._overlay.publish(wire.overlay_to_string(overlay, snapshot.episode, snapshot.frame))
+            self._overlay.publish(wire.overlay_to_string(overlay, self._parts, snapshot.episode, snapshot.frame))
         if self._markers.get_subscription_count():
-            self._markers.publish(overlay_markers(overlay, snapshot, header))
+            self._markers.publish(overlay_markers(overlay, self._parts, snapshot, header))

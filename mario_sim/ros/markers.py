@@ -60,7 +60,7 @@ def goal_marker(header: Header, goal: Cell | None, height: int) -> Marker:
     return shapes(header, "goal", Marker.TRIANGLE_LIST, 1.0, points, "wwwggg"[: len(points)])
 
 
-def overlay_markers(overlay: Overlay, snapshot: Snapshot, header: Header) -> MarkerArray:
+def overlay_markers(overlay: Overlay, parts: Sequence[str], snapshot: Snapshot, header: Header) -> MarkerArray:
     height, (x, y) = snapshot.height, snapshot.bodies[0].item()[:2]
     waypoints = [cell_to_point(cell, height, 0.6) for cell in overlay.plan]
     letters = [chance_letter(chance) for chance in overlay.chances]
@@ -70,12 +70,14 @@ def overlay_markers(overlay: Overlay, snapshot: Snapshot, header: Header) -> Mar
     label = Marker(header=header, ns="label", type=Marker.TEXT_VIEW_FACING, text=overlay.label, color=_colour("w"))
     label.action = Marker.ADD if overlay.label else Marker.DELETE
     label.pose.position, label.scale.z = pixels_to_point(x, y - 40, height, 2.0), 0.8
-    return MarkerArray(
-        markers=[
+    showing = [
+        (
+            "plan",
             shapes(header, "plan", Marker.LINE_LIST, 0.14, ends, (letter for letter in letters for _ in range(2))),
-            shapes(header, "waypoints", Marker.SPHERE_LIST, 0.5, waypoints, letters),
-            shapes(header, "objects", Marker.CUBE_LIST, 1.2, objects, "w" * len(objects)),
-            shapes(header, "chosen", Marker.CUBE_LIST, 1.45, chosen, "r" * len(chosen)),
-            label,
-        ]
-    )
+        ),
+        ("plan", shapes(header, "waypoints", Marker.SPHERE_LIST, 0.5, waypoints, letters)),
+        ("objects", shapes(header, "objects", Marker.CUBE_LIST, 1.2, objects, "w" * len(objects))),
+        ("chosen", shapes(header, "chosen", Marker.CUBE_LIST, 1.45, chosen, "r" * len(chosen))),
+        ("label", label),
+    ]
+    return MarkerArray(markers=[marker for part, marker in showing if part in parts])

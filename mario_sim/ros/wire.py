@@ -6,12 +6,14 @@ In the frame `map` a tile is one metre, and y points up from the bottom of the l
 import json
 import math
 from array import array
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from builtin_interfaces.msg import Time
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from geometry_msgs.msg import Point, PointStamped
+from pydantic import TypeAdapter
 from sensor_msgs.msg import Image, Joy, PointCloud2, PointField
 from std_msgs.msg import Header, String
 
@@ -24,6 +26,7 @@ FRAME = "map"
 
 _SECOND = 10**9
 _FARTHEST = 1e6
+_OVERLAY = TypeAdapter(Overlay, config={"defer_build": True})
 _FIELD_TYPES = {"f4": PointField.FLOAT32, "u1": PointField.UINT8, "i1": PointField.INT8, "i2": PointField.INT16}
 # x, y and z are for viewers. The body follows them exactly as it is, with its x and y renamed.
 _POINT = np.dtype([("x", "f4"), ("y", "f4"), ("z", "f4"), ("body", BODY)])
@@ -182,21 +185,24 @@ def spec_from_string(message: String) -> tuple[str, int]:
     return json.dumps(facts), episode
 
 
-def overlay_to_string(overlay: Overlay, episode: int, frame: int) -> String:
-    return String(data=json.dumps({"episode": episode, "frame": frame, **overlay._asdict()}, default=float))
+def overlay_to_string(overlay: Overlay, parts: Sequence[str], episode: int, frame: int) -> String:
+    return String(
+        data=json.dumps({"episode": episode, "frame": frame, **{name: getattr(overlay, name) for name in parts}})
+    )
 
 
-def overlay_from_string(message: String) -> tuple[int, int, Overlay]:
-    """The episode and the frame from which it holds, and the overlay."""
+def overlay_from_string(message: String) -> tuple[int, int, dict[str, Any]]:
+    """The episode, the frame from which they hold, and some parts of an `Overlay`."""
     try:
         facts = json.loads(message.data)
-        plan, objects = (tuple((x, y) for x, y in facts[name]) for name in ("plan", "objects"))
-        overlay = Overlay(
-            plan, tuple(facts["chances"]), objects, facts["chosen"] and tuple(facts["chosen"]), facts["label"]
+        overlay = _OVERLAY.validate_python({name: facts[name] for name in Overlay._fields if name in facts})
+        return (
+            facts["episode"],
+            facts["frame"],
+            {name: part for name, part in overlay._asdict().items() if name in facts},
         )
-        return facts["episode"], facts["frame"], overlay
     except (KeyError, TypeError, ValueError) as error:
-        raise InputError(f"the overlay is malformed: {error!r}") from None
+        raise InputError(f"the overlay is malformed: {error!r:.100}") from None
 
 
 def failure_to_diagnostics(node: str, failure: str, header: Header) -> DiagnosticArray:

@@ -1,9 +1,11 @@
 """An episode of any task, stepped from Python."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from mario_sim.agent import Agent
 from mario_sim.controls import ACTION_KEYS, checked_action
 from mario_sim.engine.loading import new_world
 from mario_sim.engine.state import Buffer, record_at
@@ -182,3 +184,17 @@ class _CompetitionEpisode(Episode):
 
 
 _BY_TASK = {"navigation": _NavigationEpisode, "competition": _CompetitionEpisode, "manual": _ManualEpisode}
+
+
+def play(agent: Agent, episode: Episode, watch: Callable[[Snapshot], None] | None = None) -> dict[str, Any]:
+    """Play an episode to its end. `watch` is called with each snapshot, once the agent has answered it."""
+    if hasattr(agent, "begin"):
+        agent.begin(episode.spec)
+    while True:
+        snapshot = episode.snapshot()
+        action = agent.act(snapshot)
+        if watch:
+            watch(snapshot)
+        if snapshot.outcome != "playing":
+            return episode.result()
+        episode.step(action)

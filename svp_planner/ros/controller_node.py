@@ -12,11 +12,12 @@ from svp_planner.ros.settings import Networks
 
 class ControllerNode(Follower):
     models = (Networks,)
+    task = "navigation"
 
     def __init__(self) -> None:
         super().__init__("controller", topics.ACTION, [topics.WAYPOINT])
         networks = self.declare(Networks)
-        self._controller = Controller(networks.agent, networks.weights)
+        self._controller = Controller(networks.load("skill"))
         self._controller.warm_up()
         self.follow()
 

@@ -1,13 +1,15 @@
 """The planner node: snapshots in; `waypoint` out at each step, and `plan` when it changes."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import Path
 
-from mario_sim.errors import InputError
+from mario_sim.agent import PLAN_PARTS, Overlay
 from mario_sim.ros import topics, wire
 from mario_sim.ros.follower import Follower, OverlayPublisher
+from mario_sim.ros.node import MarioNode
 from mario_sim.snapshot import Snapshot
 from mario_sim.tiles import Cell
 from svp_planner.planner import Planner
@@ -15,24 +17,20 @@ from svp_planner.recipes import PLANNING, Planning
 from svp_planner.ros.settings import Networks
 
 
-class PlannerNode(Follower):
-    models = (Networks, Planning)
+class PlanPublisher(OverlayPublisher):
+    """Also publishes `plan`, and names any failure on `diagnostics`."""
 
-    def __init__(self) -> None:
-        super().__init__("planner", topics.WAYPOINT)
-        networks = self.declare(Networks)
-        self._planner = Planner(networks.agent, networks.weights, self.declare(Planning, PLANNING[networks.agent]))
-        self._plans, self._diagnostics = topics.PLAN.publisher(self), topics.DIAGNOSTICS.publisher(self)
-        self._viewers = OverlayPublisher(self)
+    def __init__(self, node: MarioNode, parts: Sequence[str]) -> None:
+        super().__init__(node, parts)
+        self._node, self._plans, self._diagnostics = (
+            node,
+            topics.PLAN.publisher(node),
+            topics.DIAGNOSTICS.publisher(node),
+        )
         self._plan: tuple[int, tuple[Cell, ...]] | None = None
         self._failure = ""
-        self._planner.warm_up()
-        self.follow()
 
-    def decide(self, snapshot: Snapshot, header: Any, *inputs: Any) -> Any:
-        if snapshot.task != "navigation":
-            raise InputError(f"the planner plays the navigation task, and the simulator's is {snapshot.task}")
-        waypoint, overlay = self._planner.decide(snapshot), self._planner.overlay
+    def publish(self, overlay: Overlay, snapshot: Snapshot, header: Any) -> None:
         if (snapshot.episode, overlay.plan) != self._plan:
             self._plan = snapshot.episode, overlay.plan
             poses = [PoseStamped(header=header) for _ in overlay.plan]
@@ -43,6 +41,23 @@ class PlannerNode(Follower):
             self._failure = overlay.label
             self._diagnostics.publish(wire.failure_to_diagnostics("planner", overlay.label, header))
             if overlay.label:
-                self.warn(f"{overlay.label} to the goal at column {snapshot.goal and snapshot.goal[0]}")
-        self._viewers.publish(overlay, snapshot, header)
+                self._node.warn(f"planning failed: {overlay.label}")
+        super().publish(overlay, snapshot, header)
+
+
+class PlannerNode(Follower):
+    models = (Networks, Planning)
+    task = "navigation"
+
+    def __init__(self) -> None:
+        super().__init__("planner", topics.WAYPOINT)
+        networks = self.declare(Networks)
+        self._planner = Planner(networks.load("estimator"), self.declare(Planning, PLANNING[networks.agent]))
+        self._plans = PlanPublisher(self, (*PLAN_PARTS, "label"))
+        self._planner.warm_up()
+        self.follow()
+
+    def decide(self, snapshot: Snapshot, header: Any, *inputs: Any) -> Any:
+        waypoint = self._planner.decide(snapshot)
+        self._plans.publish(self._planner.overlay, snapshot, header)
         return wire.cell_to_stamped(waypoint, snapshot.height, header)

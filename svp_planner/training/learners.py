@@ -13,12 +13,25 @@ from mario_sim.controls import ACTIONS
 from svp_planner.recipes import Learning, SkillLearning
 from svp_planner.training.descent import Descent
 from svp_planner.training.perceptron import Perceptron
-from svp_planner.training.practice import Practice
-from svp_planner.training.replay import End, Replay
+from svp_planner.training.replay import End, Practice, Replay
 
+_HARM_WEIGHT = 4  # its errors are rare, and matter most
 _FIRST_TICKS = 24  # about the paper's 50,000 frames
 _OUTCOME_TICKS = 400
 _VALIDATION_SAMPLES = 30_000
+
+
+def _best_actions(outputs: torch.Tensor, caution: float) -> NDArray:
+    """A cautious skill has the logits of arriving, and then those of harm."""
+    if caution:
+        arrival, harm = outputs.sigmoid().chunk(2, 1)
+        outputs = arrival - caution * harm
+    return outputs.cpu().numpy().argmax(1)
+
+
+def _of_actions(outputs: torch.Tensor, actions: torch.Tensor) -> list[torch.Tensor]:
+    """One action's output for each sample, from each group of outputs."""
+    return [group.gather(1, actions[:, None])[:, 0] for group in outputs.split(ACTIONS, 1)]
 
 
 class Learner:
@@ -30,11 +43,12 @@ class Learner:
         skill: Perceptron,
         practice: Practice,
         learning: Learning,
+        caution: float,
         ticks: int,
         random: Generator,
     ) -> None:
         self.network, self._skill, self._practice, self._learning = network, skill, practice, learning
-        self._random = random
+        self._caution, self._random = caution, random
         # Once glibc has freed a large block, it reuses memory for tensors and stops faulting in new pages for each.
         np.empty(30 << 20, np.uint8)
         self._replay = Replay(ticks, practice.worlds, practice.features)
@@ -54,7 +68,10 @@ class Learner:
     def report(self) -> dict[str, float]:
         """Figures for the learning curve, since the last report."""
         ends, self._ends = self._ends, np.zeros_like(self._ends)
-        return {"success": float(ends[End.ARRIVED] / max(ends[End.ARRIVED :].sum(), 1))}
+        return {
+            "success": float(ends[End.ARRIVED] / max(ends[End.ARRIVED :].sum(), 1)),
+            "harm": float(ends[End.HURT] / max(ends.sum(), 1)),
+        }
 
     def finish(self) -> None:
         """Leave the network as it should be kept."""
@@ -70,7 +87,7 @@ class Learner:
         tick = self._replay.next_tick()
         self._practice.observe(tick)
         with torch.no_grad():
-            tick.actions[:] = self._skill(tick.features).cpu().numpy().argmax(1)
+            tick.actions[:] = _best_actions(self._skill(tick.features), self._caution)
         if epsilon:
             exploring = self._random.random(len(tick.actions)) < epsilon
             tick.actions[exploring] = self._random.integers(ACTIONS, size=exploring.sum())
@@ -104,7 +121,9 @@ class SkillLearner(Learner):
         explored: float = 0,
         share: float = 1,
     ) -> None:
-        super().__init__(skill, skill, practice, learning, learning.replay_size // practice.worlds, random)
+        super().__init__(
+            skill, skill, practice, learning, learning.caution, learning.replay_size // practice.worlds, random
+        )
         self._target = copy.deepcopy(skill).requires_grad_(False)
         self._explored, self._share = explored, share
 
@@ -119,15 +138,20 @@ class SkillLearner(Learner):
     def _loss(self) -> torch.Tensor:
         learning = self._learning
         batch = self._replay.transitions(learning.batch, learning.return_steps, learning.discount, self._random)
-        states, later_states = batch[0], batch[3]
-        actions, rewards, weights = self._tensors(batch[1], batch[2], batch[4])
+        actions, rewards, weights, harms = self._tensors(*batch[2:])
         with torch.no_grad():
-            later = self._target(later_states).amax(1)
-        chosen = self.network(states).gather(1, actions[:, None])[:, 0]
+            later = self._target(batch[1])
+            (best,) = self._tensors(_best_actions(later, learning.caution))
+        chosen, later = _of_actions(self.network(batch[0]), actions), _of_actions(later, best)
         if learning.loss == "huber":
-            return functional.smooth_l1_loss(chosen, rewards + weights * later)
-        # The outputs are logits of values in [0, 1], which keeps the small values of far waypoints apart.
-        return functional.binary_cross_entropy_with_logits(chosen, rewards + weights * later.sigmoid())
+            return functional.smooth_l1_loss(chosen[0], rewards + weights * later[0])
+        # The outputs are logits of values in [0, 1], which keeps small values apart: far waypoints, and slight risks.
+        loss = functional.binary_cross_entropy_with_logits(chosen[0], rewards + weights * later[0].sigmoid())
+        if learning.caution:
+            # Harm does not end with a trial: the next one begins where it left Mario.
+            harm = torch.maximum(harms, learning.harm_discount**learning.return_steps * later[1].sigmoid())
+            loss = loss + _HARM_WEIGHT * functional.binary_cross_entropy_with_logits(chosen[1], harm)
+        return loss
 
 
 class EstimatorLearner(Learner):
@@ -137,9 +161,17 @@ class EstimatorLearner(Learner):
     """
 
     def __init__(
-        self, estimator: Perceptron, skill: Perceptron, practice: Practice, learning: Learning, random: Generator
+        self,
+        estimator: Perceptron,
+        skill: Perceptron,
+        practice: Practice,
+        learning: Learning,
+        caution: float,
+        random: Generator,
     ) -> None:
-        super().__init__(estimator, skill, practice, learning, _OUTCOME_TICKS + 2 * learning.trial_steps, random)
+        super().__init__(
+            estimator, skill, practice, learning, caution, _OUTCOME_TICKS + 2 * learning.trial_steps, random
+        )
         self._fill_replay()
         self._validation = self._replay.outcomes(_VALIDATION_SAMPLES, learning.trial_steps, random)
         self._fill_replay()

@@ -28,16 +28,18 @@ def has_bfloat16(device: torch.device) -> bool:
 class Perceptron(torch.nn.Module):
     """Rectified hidden layers and a linear output.
 
-    With `dueling`, one more output is added to all the others, so that every action learns from each sample.
+    The outputs may be in `groups`. One more output is learned for each and added to all of its own, as in a dueling
+    network, so that every action learns from each sample.
     """
 
-    def __init__(self, sizes: Sequence[int], device: torch.device, dueling: bool = False) -> None:
+    def __init__(self, sizes: Sequence[int], device: torch.device, groups: int = 0) -> None:
         super().__init__()
         self.layers = torch.nn.ModuleList(torch.nn.Linear(*pair) for pair in pairwise(sizes[:-1]))
-        self.head = torch.nn.Linear(sizes[-2], sizes[-1] + dueling)
+        self.head = torch.nn.Linear(sizes[-2], sizes[-1] + groups)
         mixing = torch.eye(sizes[-1])
-        if dueling:
-            mixing = torch.cat([mixing - 1 / sizes[-1], torch.ones(sizes[-1], 1)], 1)
+        if groups:
+            size = sizes[-1] // groups
+            mixing = torch.block_diag(*[torch.cat([torch.eye(size) - 1 / size, torch.ones(size, 1)], 1)] * groups)
         self.register_buffer("mixing", mixing, persistent=False)
         self.device, self.precision = device, torch.bfloat16 if has_bfloat16(device) else torch.float32
         self.to(device)

@@ -22,22 +22,27 @@ from mario_sim.tiles import SOLID, Grid
 from svp_planner.network import Features
 from svp_planner.recipes import Recipe
 from svp_planner.senses import (
+    Errand,
     Senses,
     Survey,
+    errand_at,
     feature_count,
     has_floor,
     has_landed,
     in_window,
     is_within_reach,
-    must_land,
     new_survey,
     show_state,
     show_waypoint,
     way_to,
 )
+from svp_planner.training.grounds import make_grounds
 from svp_planner.training.replay import End, Tick
 
 _TRIAL = np.dtype([("ground", "i4"), ("column", "i4"), ("row", "i4"), ("age", "i4"), ("land", "?")], align=True)
+
+_DECISIONS_A_GROUND = 1500
+_MOST_GROUNDS = 30_000
 
 # In percent of the trials.
 _MOVING_START = 45
@@ -60,8 +65,10 @@ class _Gym(NamedTuple):
     """Also practise as big Mario."""
 
 
-class Practice:
-    def __init__(self, recipe: Recipe, grounds: Grid, worlds: int, random: Generator) -> None:
+class MazePractice:
+    def __init__(self, recipe: Recipe, worlds: int, random: Generator) -> None:
+        count = min(recipe.skill.decisions // _DECISIONS_A_GROUND + 100, _MOST_GROUNDS)
+        grounds = make_grounds(recipe.terrain, count, random)
         senses = recipe.sight.senses()
         self.worlds, self.features = worlds, feature_count(senses)
         self._by_distance = recipe.skill.reward == "distance"
@@ -74,11 +81,9 @@ class Practice:
         seed_random(self._gym.random, int(random.integers(2**48)))
 
     def observe(self, tick: Tick) -> None:
-        """Fill in the tick's features, starting a new trial wherever one has ended."""
         _observe(self._gym, tick)
 
     def play(self, tick: Tick, trial_steps: int) -> None:
-        """Play the tick's actions, and fill in the rest of it."""
         _play(self._gym, tick, trial_steps, self._by_distance)
 
 
@@ -111,7 +116,7 @@ def _choose_waypoint(gym: _Gym, trial: Any, tiles: Grid, features: Features) -> 
     """Any cell that the planner might ask for, if there is one on the side that is drawn."""
     senses, mario = gym.senses, gym.seen[0]
     way = way_to(senses, draw(gym.random, 2) - 1)
-    show_state(senses, tiles, mario, way, gym.survey, features)
+    show_state(senses, tiles, gym.seen, way, gym.survey, features)
     in_air = gym.uses_air and _happens(gym, _AIR_WAYPOINT)
     for _ in range(200):
         across = draw(gym.random, senses.behind + senses.ahead + 1) - senses.behind
@@ -121,7 +126,7 @@ def _choose_waypoint(gym: _Gym, trial: Any, tiles: Grid, features: Features) -> 
         if not inside or SOLID[tiles[row, column]] or has_floor(tiles, column, row) == in_air:
             continue
         trial.column, trial.row = column, row
-        trial.land = must_land(senses, tiles, column, row, _happens(gym, _FINAL_WAYPOINT))
+        trial.land = errand_at(senses, tiles, gym.seen, column, row, _happens(gym, _FINAL_WAYPOINT)) == Errand.LAND
         if (across or down or trial.land) and is_within_reach(senses, gym.survey, across, down):
             return True
     return False
@@ -159,8 +164,8 @@ def _observe(gym: _Gym, tick: Tick) -> None:
             _start_trial(gym, world, trial, features)
         way, across, down = _bearing(senses, world, trial)
         show_mario(world, seen)
-        show_state(senses, gym.grounds[trial.ground], seen, way, survey, features)
-        show_waypoint(senses, survey, across, down, trial.land, features)
+        show_state(senses, gym.grounds[trial.ground], gym.seen, way, survey, features)
+        show_waypoint(senses, survey, across, down, int(trial.land), features)
 
 
 @inlined

@@ -1,7 +1,7 @@
 """Experience replay for many worlds that step together."""
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.random import Generator
@@ -18,6 +18,7 @@ class End(IntEnum):
     ARRIVED = 1
     FAILED = 2
     CUT = 3  # out of time: the slot holds the last state, and no action was played
+    HURT = 4
 
 
 class Tick(NamedTuple):
@@ -29,6 +30,19 @@ class Tick(NamedTuple):
     ends: NDArray[np.uint8]
     ages: NDArray[np.uint8]
     """How many decisions the trial had made."""
+
+
+class Practice(Protocol):
+    """Worlds in which Mario tries to reach waypoints."""
+
+    worlds: int
+    features: int
+
+    def observe(self, tick: Tick) -> None:
+        """Fill in the tick's features, starting a new trial wherever one has ended."""
+
+    def play(self, tick: Tick, trial_steps: int) -> None:
+        """Play the tick's actions, and fill in the rest of it."""
 
 
 class Replay:
@@ -45,12 +59,14 @@ class Replay:
         return self._slots[(self.ticks - 1) % len(self._slots)]
 
     def _draw(self, count: int, lookahead: int, random: Generator) -> NDArray[np.int64]:
-        """Slots that have `lookahead` ticks after them."""
+        """Slots that have a tick before them, and `lookahead` after."""
         worlds = self.ring.actions.shape[1]
-        return random.integers(max(self.ticks - len(self._slots), 0) * worlds, (self.ticks - lookahead) * worlds, count)
+        return random.integers(
+            (max(self.ticks - len(self._slots), 0) + 1) * worlds, (self.ticks - lookahead) * worlds, count
+        )
 
     def transitions(self, count: int, steps: int, discount: float, random: Generator) -> tuple[NDArray, ...]:
-        """States, actions, discounted rewards over up to `steps`, the states after them, and those states' weights."""
+        """States, the states up to `steps` later, actions, discounted rewards, the later states' weights, and harms."""
         return _transitions(self.ring, self._draw(count, steps, random), steps, discount)
 
     def outcomes(self, count: int, trial_steps: int, random: Generator) -> tuple[NDArray, ...]:
@@ -74,21 +90,23 @@ def _transitions(ring: Tick, slots: NDArray[np.int64], steps: int, discount: flo
     count = len(slots)
     states, later_states = np.empty((count, width), np.int8), np.empty((count, width), np.int8)
     actions, rewards, weights = np.empty(count, np.int64), np.zeros(count, np.float32), np.ones(count, np.float32)
+    harms = np.zeros(count, np.float32)
     for sample, slot in enumerate(slots):
         tick, world = slot // worlds % ticks, slot % worlds
         if ring.ends[tick, world] == End.CUT:
-            tick = (tick + 1) % ticks
+            tick = (tick - 1) % ticks  # it has no action, so take the step that led to it
         _copy_state(ring, tick, world, states, sample)
         actions[sample] = ring.actions[tick, world]
-        for _ in range(steps - (ring.ends[slot // worlds % ticks, world] == End.CUT)):
+        for _ in range(steps):
             end = ring.ends[tick, world]
             if end == End.CUT:
                 break
             rewards[sample] += weights[sample] * ring.rewards[tick, world]
+            harms[sample] = max(harms[sample], end == End.HURT)
             weights[sample] *= discount if end == End.GOES_ON else 0
             tick = (tick + 1) % ticks
         _copy_state(ring, tick, world, later_states, sample)
-    return states, actions, rewards, later_states, weights
+    return states, later_states, actions, rewards, weights, harms
 
 
 @compiled

@@ -1,7 +1,7 @@
 """A whole run of SVP training: its stages, its checkpoints and its learning curve."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,10 +14,9 @@ from mario_sim.storage import load_arrays, save_arrays
 from svp_planner.model import FILE_NAME, save_weights
 from svp_planner.recipes import Recipe
 from svp_planner.senses import feature_count
-from svp_planner.training.grounds import make_grounds
 from svp_planner.training.learners import EstimatorLearner, Learner, SkillLearner
 from svp_planner.training.perceptron import Perceptron, device_named
-from svp_planner.training.practice import Practice
+from svp_planner.training.replay import Practice
 
 CHECKPOINT_FORMAT = 1
 WORLDS = 512
@@ -25,8 +24,9 @@ WORLDS = 512
 _KIND = "SVP training"
 _CHECKPOINT_SECONDS = 30
 _REPORTS_A_STAGE = 40
-_DECISIONS_A_GROUND = 2000
-_MOST_GROUNDS = 30_000
+
+
+MakePractice = Callable[[Recipe, int, np.random.Generator], Practice]
 
 
 class Stage(NamedTuple):
@@ -40,11 +40,23 @@ class Stage(NamedTuple):
 class Session:
     """Carries on from the checkpoint in `folder` if there is one. Each round ends with weights that can be played."""
 
-    def __init__(self, agent: str, recipe: Recipe, folder: Path, seed: int = 0, device: str = "cpu") -> None:
+    def __init__(
+        self,
+        agent: str,
+        recipe: Recipe,
+        make_practice: MakePractice,
+        folder: Path,
+        seed: int = 0,
+        device: str = "cpu",
+        threads: int | None = None,
+    ) -> None:
+        self._make_practice = make_practice
         self._agent, self._recipe, self._folder, self._seed = agent, recipe, folder, seed
         torch.manual_seed(seed)
+        torch.set_num_threads(threads or torch.get_num_threads())
         hidden = [feature_count(recipe.sight.senses()), *recipe.layers]
-        self._skill = Perceptron([*hidden, ACTIONS], device_named(device), dueling=True)
+        groups = 2 if recipe.skill.caution else 1
+        self._skill = Perceptron([*hidden, groups * ACTIONS], device_named(device), groups)
         self._estimator = Perceptron([*hidden, 2], device_named(device))
         self._stages = [
             Stage(name, max(round(getattr(recipe, name).decisions * share), 1), sum(recipe.rounds[:number]), share)
@@ -63,17 +75,16 @@ class Session:
     def decisions(self) -> int:
         return sum(stage.decisions for stage in self._stages[: self._stage]) + self._done
 
-    def run(self) -> Iterator[str]:
+    def run(self) -> Generator[str, None, None]:
         """Train, yielding the name of the network in training after each tick. Closing it saves a checkpoint."""
         if self._stage == len(self._stages):
             return
         self._began = time.monotonic() - self._seconds
-        count = min(self.total // _DECISIONS_A_GROUND + 100, _MOST_GROUNDS)
-        grounds = make_grounds(self._recipe.terrain, count, np.random.default_rng([self._seed]))
+        practice = self._make_practice(self._recipe, WORLDS, np.random.default_rng([self._seed, 0, self.decisions]))
         while self._stage < len(self._stages):
             random = np.random.default_rng([self._seed, self._stage + 1, self._done])
             stage = self._stages[self._stage]
-            learner = self._learner_for(stage, Practice(self._recipe, grounds, WORLDS, random), random)
+            learner = self._learner_for(stage, practice, random)
             yield from self._train(stage, learner)
             learner.finish()
             if stage.network == "estimator":
@@ -90,7 +101,9 @@ class Session:
         else:
             if recipe.warm_estimator and not self._done:
                 self._estimator.layers.load_state_dict(self._skill.layers.state_dict())
-            learner = EstimatorLearner(self._estimator, self._skill, practice, recipe.estimator, random)
+            learner = EstimatorLearner(
+                self._estimator, self._skill, practice, recipe.estimator, recipe.skill.caution, random
+            )
         if self._done:
             learner.restore(self._resumed)
         return learner

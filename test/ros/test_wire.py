@@ -7,7 +7,7 @@ pytest.importorskip("rclpy", reason="the ros extra is not installed")
 from rclpy.serialization import deserialize_message, serialize_message
 
 from mario_sim import Level
-from mario_sim.agent import Overlay
+from mario_sim.agent import PLAN_PARTS, Overlay
 from mario_sim.errors import InputError
 from mario_sim.ros import wire
 from mario_sim.tasks.episode import Episode
@@ -39,7 +39,9 @@ def test_keys_cells_and_overlays():
     for cell in ((0, 0), (19_999, 14), None):
         assert wire.cell_from_point(sent(wire.cell_to_stamped(cell, 15, header)).point, 15) == cell
     overlay = Overlay(((1, 2), (3, 4)), (0.5, 1.0), ((8.5, 9.0),), (8.5, 9.0), "no_path")
-    assert wire.overlay_from_string(sent(wire.overlay_to_string(overlay, 2, 40))) == (2, 40, overlay)
+    for parts in (Overlay._fields, PLAN_PARTS):
+        heard = wire.overlay_from_string(sent(wire.overlay_to_string(overlay, parts, 2, 40)))
+        assert heard == (2, 40, {name: getattr(overlay, name) for name in parts})
 
 
 @pytest.mark.parametrize("spoilt", range(3))

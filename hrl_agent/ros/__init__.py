@@ -1,0 +1,1 @@
+"""The nodes of `hybrid`. The other agents are one object each, which the general agent node runs."""
