@@ -42,7 +42,7 @@ def table_of(states: State | None = None, values: NDArray | None = None, spare: 
     size = 1 if states is None else len(states)
     capacity = 1 << (size + spare).bit_length()
     table = Table(
-        np.zeros((capacity, STATE_SIZE), np.int8), np.zeros((capacity, ACTIONS), np.float32), np.array([size], np.int64),
+        np.zeros((capacity, STATE_SIZE), np.int8), np.zeros((capacity, ACTIONS), np.float32), np.array([size]),
         np.zeros(2 * capacity, np.int32), np.zeros(_FAMILIES, np.int32), np.zeros(capacity, np.int32),
     )  # fmt: skip
     if states is not None:

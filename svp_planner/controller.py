@@ -11,6 +11,9 @@ from svp_planner.model import Model
 from svp_planner.network import Network, output, run_lanes, run_shared
 from svp_planner.senses import errand_at, show_state, show_waypoint, way_to
 
+PERIL_SHARE = 0.25
+"""A cautious skill's risk is the chance of harm as it plays on, plus this share of the chance of peril."""
+
 WARM_UP = Snapshot(
     "navigation",
     -1,
@@ -56,10 +59,16 @@ def run_for(model: Model, tiles: Grid, bodies: Bodies, column: int, row: int, is
 
 
 @inlined
+def _chance(network: Network, index: int) -> float:
+    return 1 / (1 + np.exp(-output(network, 0, index)))
+
+
+@inlined
 def _worth(network: Network, action: int, caution: float) -> float:
     if network.sizes[-1] == ACTIONS:
         return output(network, 0, action)
-    return 1 / (1 + np.exp(-output(network, 0, action))) - caution / (1 + np.exp(-output(network, 0, ACTIONS + action)))
+    risk = _chance(network, ACTIONS + action) + PERIL_SHARE * _chance(network, 2 * ACTIONS + action)
+    return _chance(network, action) - caution * risk
 
 
 @kernel

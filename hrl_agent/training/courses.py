@@ -7,7 +7,8 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from hrl_agent.hybrid.scene import set_scene
-from mario_sim.controls import ACTION_KEYS, IDLE
+from hrl_agent.training.peril import SCRATCH_ROWS, perilous_actions
+from mario_sim.controls import ACTION_KEYS, ACTIONS, IDLE
 from mario_sim.engine.blocks import tile_at
 from mario_sim.engine.state import Buffer, World, record_at
 from mario_sim.envs.sources import Courses
@@ -89,6 +90,7 @@ class CoursePractice:
             np.zeros(600, BODY),
         )  # fmt: skip
         seed_random(self._gym.random, int(random.integers(2**48)))
+        self._scratch = self._gym.buffers[:1].repeat(SCRATCH_ROWS, 0)
         self._over = np.ones(worlds, bool)
 
     def observe(self, tick: Tick) -> None:
@@ -96,6 +98,9 @@ class CoursePractice:
             source = self._sources[world[0] % len(self._sources)]
             source.load(self._gym.buffers, world, self._random.integers(len(source), size=1))
         _observe(self._gym, tick)
+
+    def foresee(self, tick: Tick) -> None:
+        _foresee(self._gym, tick, self._scratch)
 
     def play(self, tick: Tick, trial_steps: int) -> None:
         _play(self._gym, tick, trial_steps, self._over)
@@ -183,6 +188,15 @@ def _observe(gym: _Gym, tick: Tick) -> None:
         show_waypoint(
             gym.senses, gym.survey, trial.way * right, trial.row - cell_of(bodies[0].y), trial.errand, features
         )
+
+
+@kernel
+def _foresee(gym: _Gym, tick: Tick, scratch: Buffer) -> None:
+    for index in range(len(gym.trials)):
+        perils, shown = perilous_actions(gym.buffers[index], scratch, gym.random), 0
+        for action in range(ACTIONS):
+            shown |= (perils >> mirrored_action(action, gym.trials[index].way) & 1) << action
+        tick.perils[index] = shown
 
 
 @inlined

@@ -10,22 +10,24 @@ from numpy.typing import NDArray
 from torch.nn import functional
 
 from mario_sim.controls import ACTIONS
+from svp_planner.controller import PERIL_SHARE
 from svp_planner.recipes import Learning, SkillLearning
 from svp_planner.training.descent import Descent
 from svp_planner.training.perceptron import Perceptron
 from svp_planner.training.replay import End, Practice, Replay
 
 _HARM_WEIGHT = 4  # its errors are rare, and matter most
+_PERIL_WEIGHT = 6
 _FIRST_TICKS = 24  # about the paper's 50,000 frames
 _OUTCOME_TICKS = 400
 _VALIDATION_SAMPLES = 30_000
 
 
 def _best_actions(outputs: torch.Tensor, caution: float) -> NDArray:
-    """A cautious skill has the logits of arriving, and then those of harm."""
+    """A cautious skill has the logits of arriving, then of harm, then of peril."""
     if caution:
-        arrival, harm = outputs.sigmoid().chunk(2, 1)
-        outputs = arrival - caution * harm
+        arrival, harm, peril = outputs.sigmoid().chunk(3, 1)
+        outputs = arrival - caution * (harm + PERIL_SHARE * peril)
     return outputs.cpu().numpy().argmax(1)
 
 
@@ -91,6 +93,8 @@ class Learner:
         if epsilon:
             exploring = self._random.random(len(tick.actions)) < epsilon
             tick.actions[exploring] = self._random.integers(ACTIONS, size=exploring.sum())
+        if self._caution and self.network is self._skill:
+            self._practice.foresee(tick)
         self._practice.play(tick, self._learning.trial_steps)
         self._ends += np.bincount(tick.ends, minlength=len(End))
 
@@ -138,11 +142,12 @@ class SkillLearner(Learner):
     def _loss(self) -> torch.Tensor:
         learning = self._learning
         batch = self._replay.transitions(learning.batch, learning.return_steps, learning.discount, self._random)
-        actions, rewards, weights, harms = self._tensors(*batch[2:])
+        actions, rewards, weights, harms, perils = self._tensors(*batch[2:])
         with torch.no_grad():
             later = self._target(batch[1])
             (best,) = self._tensors(_best_actions(later, learning.caution))
-        chosen, later = _of_actions(self.network(batch[0]), actions), _of_actions(later, best)
+        outputs = self.network(batch[0])
+        chosen, later = _of_actions(outputs, actions), _of_actions(later, best)
         if learning.loss == "huber":
             return functional.smooth_l1_loss(chosen[0], rewards + weights * later[0])
         # The outputs are logits of values in [0, 1], which keeps small values apart: far waypoints, and slight risks.
@@ -151,6 +156,7 @@ class SkillLearner(Learner):
             # Harm does not end with a trial: the next one begins where it left Mario.
             harm = torch.maximum(harms, learning.harm_discount**learning.return_steps * later[1].sigmoid())
             loss = loss + _HARM_WEIGHT * functional.binary_cross_entropy_with_logits(chosen[1], harm)
+            loss = loss + _PERIL_WEIGHT * functional.binary_cross_entropy_with_logits(outputs[:, -ACTIONS:], perils)
         return loss
 
 

@@ -37,7 +37,7 @@ from svp_planner.senses import (
     way_to,
 )
 from svp_planner.training.grounds import make_grounds
-from svp_planner.training.replay import End, Tick
+from svp_planner.training.replay import End, Practice, Tick
 
 _TRIAL = np.dtype([("ground", "i4"), ("column", "i4"), ("row", "i4"), ("age", "i4"), ("land", "?")], align=True)
 
@@ -65,7 +65,7 @@ class _Gym(NamedTuple):
     """Also practise as big Mario."""
 
 
-class MazePractice:
+class MazePractice(Practice):
     def __init__(self, recipe: Recipe, worlds: int, random: Generator) -> None:
         count = min(recipe.skill.decisions // _DECISIONS_A_GROUND + 100, _MOST_GROUNDS)
         grounds = make_grounds(recipe.terrain, count, random)

@@ -55,7 +55,7 @@ class Session:
         torch.manual_seed(seed)
         torch.set_num_threads(threads or torch.get_num_threads())
         hidden = [feature_count(recipe.sight.senses()), *recipe.layers]
-        groups = 2 if recipe.skill.caution else 1
+        groups = 3 if recipe.skill.caution else 1
         self._skill = Perceptron([*hidden, groups * ACTIONS], device_named(device), groups)
         self._estimator = Perceptron([*hidden, 2], device_named(device))
         self._stages = [

@@ -5,7 +5,7 @@ import sys
 from command import PATIENCE, ROOT, environment, start
 from sim.random_play import digests
 
-EXPECTED = ('763557661b0aad91', '80da727bd1062363', '25d18806a4597e26')
+EXPECTED = ("763557661b0aad91", "80da727bd1062363", "25d18806a4597e26")
 
 
 def test_any_keys_on_any_level_replay_identically():

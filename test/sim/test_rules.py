@@ -177,7 +177,9 @@ def test_sprites_are_removed_above_the_screen():
 
 
 def test_a_spawn_point_beside_mario_faces_right_and_a_cannon_there_holds_its_fire():
-    game = game_in(room((6, 0, "B"), (8, 0, "B"), enemies=[(c, 2, "goomba", False) for c in (3, 6, 7)]), invulnerability=99)
+    game = game_in(
+        room((6, 0, "B"), (8, 0, "B"), enemies=[(c, 2, "goomba", False) for c in (3, 6, 7)]), invulnerability=99
+    )
     game.frame(0)
     assert [sprite.facing for sprite in game.sprites] == [1, 1, -1]
     for _ in range(15):

@@ -1,0 +1,95 @@
+"""SVP: training beside Stable-Baselines3's DQN, planning, and how many nodes A* can afford."""
+
+import time
+from typing import Any
+
+import numpy as np
+import torch
+from stable_baselines3 import DQN
+from stable_baselines3.common.vec_env import VecEnv
+
+from benchmarks.timing import rate, report
+from mario_bringup.agents import make_agent
+from mario_sim import Level
+from mario_sim.controls import ACTIONS
+from mario_sim.envs.vector import MazeVectorEnv
+from mario_sim.tasks.episode import Episode
+from mario_sim.tasks.spec import EpisodeSpec
+from mario_sim.tasks.worlds import Specs, World
+from svp_planner.recipes import RECIPES
+from svp_planner.training.learners import SkillLearner
+from svp_planner.training.perceptron import Perceptron
+from svp_planner.training.practice import MazePractice
+from svp_planner.training.session import WORLDS
+
+_RECIPE = RECIPES["svp-flexi"].scaled(0.01)
+_TICKS = 150
+
+
+class _Mazes(VecEnv):
+    """Our own vector environment for the peer, cut to as many features as the skill has."""
+
+    def __init__(self, features: int) -> None:
+        self._envs, self._features = MazeVectorEnv(WORLDS, threads=1, level_seed=range(50), flat=True), features
+        space = self._envs.single_observation_space
+        super().__init__(WORLDS, type(space)(-1, 1, (features,)), self._envs.single_action_space)
+
+    def reset(self) -> Any:
+        return self._envs.reset(seed=0)[0][:, -self._features :]
+
+    def step_async(self, actions: Any) -> None:
+        self._actions = actions
+
+    def step_wait(self) -> Any:
+        observations, rewards, terminated, truncated, _ = self._envs.step(self._actions)
+        return observations[:, -self._features :], rewards, terminated | truncated, [{} for _ in rewards]
+
+    def get_attr(self, *_: Any, **__: Any) -> list[None]:
+        return [None] * WORLDS
+
+    close = set_attr = env_method = env_is_wrapped = get_attr
+
+
+def _training() -> None:
+    torch.set_num_threads(1)
+    learning, random = _RECIPE.skill, np.random.default_rng(0)
+    practice = MazePractice(_RECIPE, WORLDS, random)
+    network = Perceptron([practice.features, *_RECIPE.layers, ACTIONS], torch.device("cpu"), 1)
+    learner = SkillLearner(network, practice, learning, random)
+    peer = DQN(
+        "MlpPolicy", _Mazes(practice.features), buffer_size=learning.replay_size, batch_size=learning.batch,
+        train_freq=1, gradient_steps=round(learning.replay_ratio * WORLDS / learning.batch),
+        exploration_initial_eps=0.05, policy_kwargs={"net_arch": list(_RECIPE.layers)},
+    )  # fmt: skip
+    theirs = rate(lambda: peer.learn(_TICKS * WORLDS, reset_num_timesteps=False), _TICKS * WORLDS, 3)
+    ours = rate(lambda: [learner.tick(0.5) for _ in range(_TICKS)], _TICKS * WORLDS, 3)
+    report("skill training, the paper's network, one core", ours, "decisions/s", ("SB3's DQN", theirs))
+
+
+def _milliseconds(agent: Any, specs: list[EpisodeSpec]) -> list[float]:
+    """Of each first decision."""
+    agent.act(Episode(specs[0]).snapshot())
+    times = []
+    for snapshot in [Episode(spec).snapshot() for spec in specs]:
+        began = time.perf_counter()
+        agent.act(snapshot)
+        times.append(1000 * (time.perf_counter() - began))
+    return times
+
+
+def main() -> None:
+    _training()
+    mazes = list(Specs(World(maze="7000-7199"), "navigation"))
+    first = _milliseconds(make_agent("svp"), mazes)
+    report("a first plan in a maze, median", float(np.median(first)), "ms")
+    report("  p99", float(np.percentile(first, 99)), "ms")
+    for width in (370, 3700):
+        courses = [EpisodeSpec.navigation(Level.generate(seed, 3, width=width)) for seed in range(3)]
+        report(
+            f"a first plan on a course of {width:,} columns",
+            float(np.median(_milliseconds(make_agent("svp"), courses))),
+            "ms",
+        )
+    sealed = Level(["-" * 200] * 30 + ["#" * 200, "-" * 200, "#" * 200], start=(1600, 479))  # every node is spent
+    spent = _milliseconds(make_agent("astar", {"nodes": 100_000}), [EpisodeSpec.navigation(sealed, (100, 31))] * 5)
+    report("astar", 100_000 * 40 / float(np.median(spent)), "nodes in 40 ms")

@@ -1,0 +1,125 @@
+"""The table, the objects, and the five agents of the SARSA paper."""
+
+import numba
+import numpy as np
+import pytest
+
+from hrl_agent.brain import Brain
+from hrl_agent.settings import DEFAULTS
+from hrl_agent.table import ENTITIES, STATE_SIZE, row_of, table_of, with_room
+from hrl_agent.training.runs import Run, train
+from mario_bringup.agents import make_agent
+from mario_bringup.reports.learning import summary_of
+from mario_sim import Level
+from mario_sim.controls import IDLE
+from mario_sim.perception.objects import Class
+from mario_sim.tasks.episode import Episode, play
+from mario_sim.tasks.spec import EpisodeSpec
+from mario_sim.tasks.worlds import World
+
+
+@numba.njit
+def look_up(table, state, threshold, learning):
+    return row_of(table, state, -1.0, threshold, learning)
+
+
+def state(entity, *attributes):
+    row = np.zeros(STATE_SIZE, np.int8)
+    row[0], row[ENTITIES + 2 : ENTITIES + 2 + len(attributes)] = entity, attributes
+    return row
+
+
+def test_a_new_state_starts_from_the_nearest_with_the_same_entities():
+    table = table_of(spare=4)
+    for value, known in enumerate((state(1, 0, 0), state(1, 4, 4), state(2, 3, 3)), 1):
+        table.values[look_up(table, known, 0.0, True)] = value
+    probes = (state(1, 3, 3), 5.0), (state(1, 3, 3), 2.0), (state(3, 3, 3), 5.0)
+    assert [table.values[look_up(table, probe, threshold, False), 0] for probe, threshold in probes] == [2, -1, -1]
+    assert table.size[0] == 4
+    grown = with_room(table, 1000)
+    assert len(grown.states) > 1000
+    assert look_up(grown, state(1, 4, 4), 0.0, True) == 2
+
+
+def objects_seen(rows, **level):
+    episode, brain = Episode(EpisodeSpec.competition(Level(rows, exit=len(rows[0]), **level))), Brain("hrl")
+    episode.step(IDLE)
+    brain.decide(episode.snapshot())
+    found = brain.mind["objects"][: brain.mind["object_count"]]
+    return {(Class(each["group"]).name, int(each["x"] // 16), int(each["extent"])) for each in found}, brain
+
+
+def test_each_class_of_object_is_found_within_its_own_range():
+    rows = ["-" * 24] * 9 + ["-----------Q-------S----", "--------%%%-------------", "-------t-o--------------"]
+    rows += ["-------t------------o---", "XXXXXXXXXXXX--XXXXXXXXXX", "xxxxxxxxxxxX--Xxxxxxxxxx"]
+    enemies = [(15, 12, "goomba", False), (20, 12, "goomba", False)]
+    seen, _ = objects_seen(rows, start=(168, 207), enemies=enemies)
+    assert seen == {
+        ("BLOCK", 11, 1),
+        ("PLATFORM", 10, 3),
+        ("COIN", 9, 1),
+        ("PIPE", 8, 2),
+        ("PIT", 12, 2),
+        ("MONSTER", 14, 1),
+    }
+
+
+def test_a_monster_has_priority_over_a_coin():
+    rows = ["-" * 24] * 11 + ["---------o--------------", "-" * 24, "X" * 24]
+    assert objects_seen(rows, start=(168, 207))[1].overlay().label == "GrabCoin"
+    assert (
+        objects_seen(rows, start=(168, 207), enemies=[(13, 12, "goomba", False)])[1].overlay().label == "TackleMonster"
+    )
+
+
+def returns(agent, episodes, difficulty=0, seed=0):
+    return train(Run(agent, DEFAULTS[agent], (World(seed="121", difficulty=difficulty),), episodes, seed))["return"]
+
+
+@pytest.mark.parametrize(
+    ("agent", "least"),
+    [("single-object", 125), ("multi-object", 125), ("hrl-plain", 135), ("hrl", 149.48), ("memory", 115)],
+)
+def test_each_agent_learns_the_papers_level(agent, least):
+    learned = returns(agent, 800)
+    assert learned[-100:].mean() > least
+    assert learned[-100:].mean() > learned[:5].mean() or agent == "memory"
+
+
+@pytest.mark.parametrize("agent", DEFAULTS)
+def test_playing_from_snapshots_learns_exactly_as_training_does(agent):
+    player, spec = make_agent(agent, {"weights": "none", "rng": 5}), EpisodeSpec.competition(Level.generate(121, 1))
+    assert [play(player, Episode(spec))["return"] for _ in range(12)] == returns(agent, 12, 1, 5).tolist()
+
+
+def test_memory_repeats_all_but_its_last_seven_steps():
+    player, spec = make_agent("memory"), EpisodeSpec.competition(Level.generate(121, 1))
+    first, second = (play(player, Episode(spec)) for _ in range(2))
+    repeated = 5 + 5 * (first["steps"] - 7)
+    assert first["keys"][:repeated] == second["keys"][:repeated]
+    assert first["keys"] != second["keys"]
+
+
+def test_a_state_has_no_absolute_position():
+    def states(shift):
+        rows = ["-" * (shift + 60)] * 11 + [
+            "-" * (shift + 24) + "oo" + "-" * 34,
+            "-" * (shift + 60),
+            "X" * (shift + 60),
+        ]
+        player = make_agent("hrl", {"weights": "none"})
+        play(player, Episode(EpisodeSpec.competition(Level(rows, exit=shift + 35, start=(16 * shift + 328, 207)))))
+        return player._brain.table.states.tobytes()
+
+    assert states(0) == states(7)
+
+
+@pytest.mark.parametrize(("difficulty", "paper"), [(0, 149.48), (1, 127.64)])
+def test_the_shipped_tables_beat_the_paper(difficulty, paper):
+    assert play(make_agent("hrl"), Episode(EpisodeSpec.competition(Level.generate(121, difficulty))))["return"] > paper
+
+
+def test_convergence_is_the_last_entry_into_the_band():
+    curve = np.r_[np.zeros(100), np.full(100, 140.0), np.zeros(10), np.full(290, 140.0)][None]
+    assert summary_of(curve) == (140, 0, 258)
+    assert summary_of(np.full((1, 300), 50.0)).episodes is None
