@@ -39,15 +39,24 @@ def _monster_y(view: View, monster: Object, frames: int) -> float:
     return y - 0.9 * (monster.y + fall - y)  # it bounces
 
 
+@inlined
+def _is_level_with(view: View, monster: Object, way: int, action: int, frames: int, reach: int) -> bool:
+    x = view.bodies[0].x + way * travel(way * view.bodies[0].vx, action, frames)
+    return abs(x - monster.x - frames * monster.vx) < reach
+
+
 @internal
 def moment_of_harm(view: View, monster: Object, way: int, action: int, standing: bool) -> int:
     """In how many frames an action would get Mario hurt by a monster, or NEVER."""
     mario = view.bodies[0]
     reach = _MARGIN + (16 if monster.type == Kind.SHELL else 8 if monster.type == Kind.PIRANHA else 12)
     height = 24 if monster.type <= Kind.GREEN_KOOPA else 12
+    last = len(_MOMENTS) - standing
+    while last and not _is_level_with(view, monster, way, action, _MOMENTS[last - 1], reach):
+        last -= 1
     was_above, last_y = monster.y - mario.y, float(mario.y)
     highest = last_y
-    for moment in range(len(_MOMENTS) - standing):
+    for moment in range(last):
         frames = _MOMENTS[moment]
         x = mario.x + way * travel(way * mario.vx, action, frames)
         if standing and action & 2:
@@ -58,10 +67,13 @@ def moment_of_harm(view: View, monster: Object, way: int, action: int, standing:
         y = _fallen(view, x, highest, y - highest)
         above = _monster_y(view, monster, frames) - y
         if (
-            abs(x - monster.x - frames * monster.vx) < reach
+            _is_level_with(view, monster, way, action, frames, reach)
             and -mario_height(view) - _MARGIN < above < height + _MARGIN
         ):
             lands_on_it = y > last_y and was_above > 10 and (above > 0 or was_above > 18)
             return NEVER if lands_on_it and can_be_stomped(monster) else frames
-        was_above, last_y = above, y
+        last = len(_MOMENTS) - standing
+    while last and not _is_level_with(view, monster, way, action, _MOMENTS[last - 1], reach):
+        last -= 1
+    was_above, last_y = above, y
     return NEVER

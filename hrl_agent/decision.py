@@ -27,7 +27,7 @@ _EMPTIED_BLOCK = 0.5
 def _begin_episode(mind: Mind, view: View) -> None:
     tuning = mind.tuning
     mind.epsilon = tuning.epsilon * tuning.epsilon_decay**mind.episodes if mind.learning else 0
-    mind.cooling = max(tuning.step_size_decay**mind.episodes, tuning.least_step_size)
+    mind.begun = True
     mind.traced = mind.given_up = mind.stalled = 0
     mind.furthest = mind.no_chase_before = 0
     mind.choice_row, mind.kind = NO_ROW, view.bodies[0].kind
@@ -122,7 +122,7 @@ def decide(mind: Mind, table: Table, script: Script, step: int, reward: float, o
     mind.object_count = find_objects(view, mind.ranges, mind.objects)
     if mind.design == Design.MEMORY:
         return remembered_action(mind, view, script, step)
-    if step == 0 or mind.cooling == 0:
+    if step == 0 or not mind.begun:
         _begin_episode(mind, view)
     if mind.design != Design.HYBRID:
         return _act(mind, table, view, reward)

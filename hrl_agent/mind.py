@@ -32,7 +32,7 @@ MIND = np.dtype(
         ("learning", "?"),
         ("episodes", "i8"),  # that it has learned from
         ("epsilon", "f8"),
-        ("cooling", "f8"),  # the share of the step sizes that is left
+        ("begun", "?"),  # false in a node that was started in the middle of an episode
         ("random", "i8", (1,)),
         ("ranges", "f4", (len(Class), 4)),
         ("seen", VIEW),

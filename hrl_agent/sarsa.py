@@ -36,9 +36,8 @@ def learn_action(mind: Mind, table: Table, target: float) -> None:
     if not mind.learning or not mind.traced:
         return
     latest = (mind.traced - 1) % TRACE
-    change = (
-        mind.tuning.step_size * mind.cooling * (target - values[mind.trace_rows[latest], mind.trace_actions[latest]])
-    )
+    error = target - values[mind.trace_rows[latest], mind.trace_actions[latest]]
+    change = mind.tuning.step_size * error
     for back in range(min(mind.traced, TRACE)):
         at = (latest - back) % TRACE
         values[mind.trace_rows[at], mind.trace_actions[at]] += change
@@ -87,6 +86,6 @@ def learn_choice(mind: Mind, table: Table, next_row: int) -> None:
         later = 0 if next_row == NO_ROW else mind.tuning.choice_discount * values[next_row, 0]
         # The row's second place counts its updates, so that the first few are averaged with the initial value.
         values[mind.choice_row, 1] += 1
-        step_size = max(mind.tuning.choice_step_size * mind.cooling, 1 / (values[mind.choice_row, 1] + _PRIOR_WEIGHT))
+        step_size = max(mind.tuning.choice_step_size, 1 / (values[mind.choice_row, 1] + _PRIOR_WEIGHT))
         values[mind.choice_row, 0] += step_size * (mind.earned + later - values[mind.choice_row, 0])
     mind.choice_row = next_row

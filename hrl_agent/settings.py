@@ -25,18 +25,16 @@ class Tuning(Settings):
     """Distances are in tiles."""
 
     step_size: float = Field(default=0.3, gt=0, le=1, description="of SARSA on actions")
-    step_size_decay: float = Field(default=0.997, gt=0, le=1, description="of both step sizes, each episode")
-    least_step_size: float = Field(default=0.1, gt=0, le=1, description="the share of them at which that decay stops")
-    discount: float = Field(default=0.8, ge=0, lt=1, description="for each step")
+    discount: float = Field(default=0.84, ge=0, lt=1, description="for each step")
     trace_decay: float = Field(default=0.5, ge=0, le=1, description="lambda")
     epsilon: float = Field(default=0.1, ge=0, le=1, description="the chance of exploring in the first episode")
-    epsilon_decay: float = Field(default=0.98, ge=0, le=1, description="each episode")
-    initial_value: float = Field(default=-0.5, ge=-100, le=100, description="of an action that has not been tried")
+    epsilon_decay: float = Field(default=0.96, ge=0, le=1, description="each episode")
+    initial_value: float = Field(default=-0.9, ge=-100, le=100, description="of an action that has not been tried")
     similarity: float = Field(
         default=5, ge=0, le=1000, description="a similar state is nearer than this, by equation 3"
     )
     progress_reward: float = Field(
-        default=0.1, ge=0, le=100, description="for each tile nearer to the subtask's object"
+        default=0.13, ge=0, le=100, description="for each tile nearer to the subtask's object"
     )
     step_cost: float = Field(default=0.1, ge=0, le=100, description="of each step, to the learner of actions")
     harm_cost: float = Field(default=10, ge=0, le=1000, description="of dying or shrinking, to the learner of actions")
@@ -57,7 +55,7 @@ class Tuning(Settings):
     prize_range: float = Field(default=6, ge=0, le=10, description="of coins and blocks, ahead")
     prize_range_behind: float = Field(default=7, ge=0, le=10, description="of coins and blocks")
     terrain_range: float = Field(default=4, ge=0, le=10, description="of pits, pipes and platforms")
-    grain: float = Field(default=0.5, ge=0.1, le=4, description="of sideways distances in a state")
+    grain: float = Field(default=0.35, ge=0.1, le=4, description="of sideways distances in a state")
 
     def ranges(self) -> Ranges:
         ranges = np.full((len(Class), 4), (self.terrain_range, self.terrain_range, 7, 4), np.float32)

@@ -11,8 +11,6 @@ from svp_planner.model import Model
 from svp_planner.network import Network, output, run_lanes, run_shared
 from svp_planner.senses import errand_at, show_state, show_waypoint, way_to
 
-PERIL_SHARE = 0.25
-"""A cautious skill's risk is the chance of harm as it plays on, plus this share of the chance of peril."""
 
 WARM_UP = Snapshot(
     "navigation",
@@ -67,7 +65,7 @@ def _chance(network: Network, index: int) -> float:
 def _worth(network: Network, action: int, caution: float) -> float:
     if network.sizes[-1] == ACTIONS:
         return output(network, 0, action)
-    risk = _chance(network, ACTIONS + action) + PERIL_SHARE * _chance(network, 2 * ACTIONS + action)
+    risk = _chance(network, ACTIONS + action) + _chance(network, 2 * ACTIONS + action)
     return _chance(network, action) - caution * risk
 
 

@@ -6,12 +6,13 @@ from mario_sim.perception.bearings import cell_of
 from mario_sim.snapshot import Bodies
 from svp_planner.network import UNIT, Features, level_of
 
-_ROWS, _COLUMNS, _ABOVE, _BEHIND = 9, 10, 4, 4
+_ROWS, _COLUMNS, _ABOVE, _BEHIND = 8, 9, 4, 3
 _PLANE = _ROWS * _COLUMNS
-_LISTED, _EACH = 5, 11
+_PLANES = 4  # stompable or prickly, and coming or going
+_LISTED, _EACH = 4, 11
 _RANGE = 150
 
-SPRITE_FEATURES = 3 * _PLANE + _LISTED * _EACH
+SPRITE_FEATURES = _PLANES * _PLANE + _LISTED * _EACH
 
 
 @inlined
@@ -40,14 +41,18 @@ def show_sprites(bodies: Bodies, way: int, features: Features, at: int) -> None:
         prize = sprite.kind == Kind.MUSHROOM or sprite.kind == Kind.FLOWER
         prickly = sprite.kind == Kind.SPIKY or sprite.kind == Kind.PIRANHA
         if not prize:
-            _blur(features, at + _PLANE * prickly, across, down, 2)
-            _blur(features, at + 2 * _PLANE, across, down, min(max(way * sprite.vx, -2), 2))
+            plane = at + _PLANE * (2 * prickly + (way * sprite.vx > 0))
+            # Where it will be in the middle of the coming step, and a koopa's head as well as its feet.
+            ahead, below = across + 3 * way * sprite.vx, down + 3 * sprite.vy
+            _blur(features, plane, ahead, below, 2)
+            if sprite.kind <= Kind.GREEN_KOOPA:
+                _blur(features, plane, ahead, below - 12, 2)
         rank = 0
         for other in range(1, len(bodies)):
             rank += _remoteness(bodies, other) < remoteness
         if rank >= _LISTED or remoteness > _RANGE:
             continue
-        row = at + 3 * _PLANE + rank * _EACH
+        row = at + _PLANES * _PLANE + rank * _EACH
         features[row] = level_of(2 - 2 * remoteness / _RANGE)
         features[row + 1], features[row + 2] = level_of(across / 24), level_of(down / 24)
         features[row + 3], features[row + 4] = level_of(way * sprite.vx / 3), level_of(sprite.vy / 4)

@@ -27,7 +27,7 @@ class Weights(Settings):
 
 
 class Control(Weights):
-    caution: float = Field(default=30, ge=0, le=1e4, description="how much the chance of harm weighs against arriving")
+    caution: float = Field(default=8, ge=0, le=1e4, description="how much the chance of harm weighs against arriving")
 
 
 class HybridAgent:

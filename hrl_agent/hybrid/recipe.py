@@ -8,24 +8,24 @@ RECIPE = RECIPES["svp"].changed(
     physics=Physics(),
     sight={"ahead": 9, "behind": 3, "above": 6, "below": 6, "errands": True},
     terrain="courses",
-    rounds=(1.0,),
+    rounds=(0.25, 0.75),
     skill={
         "decisions": 90_000_000,
         "trial_steps": 16,
         "discount": 0.88,
         "return_steps": 1,
-        "final_epsilon": 0.02,
+        "final_epsilon": 0.01,
         "target_refresh": 10_000,
-        "caution": 20,
+        "caution": 5,
     },
-    estimator={"decisions": 8_000_000, "trial_steps": 16},
+    estimator={"decisions": 6_000_000, "trial_steps": 16},
     air_practice=False,
 )
 
 PLANNING = Planning(k=0.2, duration_weight=1, risk_weight=8, failure_cost=4, shortcuts=True)
 
 PREFERENCES = Tuning(
-    epsilon=0.2, epsilon_decay=0.998, step_size_decay=1, choice_step_size=0.002, choice_discount=0, choice_harm_cost=30,
+    epsilon=0.2, epsilon_decay=0.998, choice_step_size=0.002, choice_discount=0, choice_harm_cost=30,
     patience=12, order=0.6, threat_range=4,
 )  # fmt: skip
 DECISIONS_A_PREFERENCE_EPISODE = 60_000

@@ -52,7 +52,7 @@ _TRIAL = np.dtype(
 
 # The worlds are shared out among these. The hard ones teach the most about staying alive.
 _COURSES: tuple[tuple[int, Theme], ...] = (
-    *((difficulty, "overground") for difficulty in (0, 1, 1, 2, 3, 3, 4, 5, 5, 5, 6, 7, 8, 10)),
+    *((difficulty, "overground") for difficulty in (0, 1, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8, 10)),
     (3, "underground"),
     (6, "castle"),
 )

@@ -10,14 +10,13 @@ from numpy.typing import NDArray
 from torch.nn import functional
 
 from mario_sim.controls import ACTIONS
-from svp_planner.controller import PERIL_SHARE
 from svp_planner.recipes import Learning, SkillLearning
 from svp_planner.training.descent import Descent
 from svp_planner.training.perceptron import Perceptron
 from svp_planner.training.replay import End, Practice, Replay
 
-_HARM_WEIGHT = 4  # its errors are rare, and matter most
-_PERIL_WEIGHT = 6
+_HARM_WEIGHT = 3  # its errors are rare, and matter most
+_PERIL_WEIGHT = 8
 _FIRST_TICKS = 24  # about the paper's 50,000 frames
 _OUTCOME_TICKS = 400
 _VALIDATION_SAMPLES = 30_000
@@ -27,7 +26,7 @@ def _best_actions(outputs: torch.Tensor, caution: float) -> NDArray:
     """A cautious skill has the logits of arriving, then of harm, then of peril."""
     if caution:
         arrival, harm, peril = outputs.sigmoid().chunk(3, 1)
-        outputs = arrival - caution * (harm + PERIL_SHARE * peril)
+        outputs = arrival - caution * (harm + peril)
     return outputs.cpu().numpy().argmax(1)
 
 
