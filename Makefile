@@ -6,17 +6,17 @@ BIN := .venv/bin
 demo: .venv/installed-ros
 	$(BIN)/mario run svp --gif demo.gif
 
-test: .venv/installed-ros,train,play,dev
+test: .venv/installed-ros,train,play,cluster,dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -n 2
 
-test-slow: .venv/installed-ros,train,play,dev,bench
+test-slow: .venv/installed-ros,train,play,cluster,dev,bench
 	$(BIN)/pytest -m slow
 
-bench: .venv/installed-ros,train,play,dev,bench
+bench: .venv/installed-ros,train,play,cluster,dev,bench
 	$(BIN)/python -m benchmarks
 
 $(BIN)/python:

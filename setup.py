@@ -25,7 +25,7 @@ setup(
     ],
     install_requires=[
         "gymnasium>=1.1",
-        "joblib>=1.4",
+        "joblib>=1.5",
         "matplotlib>=3.6",
         "numba>=0.60",
         "numpy>=1.26",
@@ -50,6 +50,7 @@ setup(
         "bags": BAGS,
         "train": ["torch>=2.9"],
         "test": ["pytest"],
+        "cluster": ["dask[distributed]"],
         "play": ["pygame-ce"],
         "dev": ["import-linter", "mypy", "pytest", "pytest-xdist", "ruff", "types-PyYAML"],
         "bench": ["stable-baselines3"],

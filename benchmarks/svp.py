@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import torch
 from stable_baselines3 import DQN
-from stable_baselines3.common.vec_env import VecEnv
 
+from benchmarks.peers import PeerEnvs
 from benchmarks.timing import rate, report
 from mario_bringup.agents import make_agent
 from mario_sim import Level
@@ -26,38 +26,15 @@ _RECIPE = RECIPES["svp-flexi"].scaled(0.01)
 _TICKS = 150
 
 
-class _Mazes(VecEnv):
-    """Our own vector environment for the peer, cut to as many features as the skill has."""
-
-    def __init__(self, features: int) -> None:
-        self._envs, self._features = MazeVectorEnv(WORLDS, threads=1, level_seed=range(50), flat=True), features
-        space = self._envs.single_observation_space
-        super().__init__(WORLDS, type(space)(-1, 1, (features,)), self._envs.single_action_space)
-
-    def reset(self) -> Any:
-        return self._envs.reset(seed=0)[0][:, -self._features :]
-
-    def step_async(self, actions: Any) -> None:
-        self._actions = actions
-
-    def step_wait(self) -> Any:
-        observations, rewards, terminated, truncated, _ = self._envs.step(self._actions)
-        return observations[:, -self._features :], rewards, terminated | truncated, [{} for _ in rewards]
-
-    def get_attr(self, *_: Any, **__: Any) -> list[None]:
-        return [None] * WORLDS
-
-    close = set_attr = env_method = env_is_wrapped = get_attr
-
-
 def _training() -> None:
     torch.set_num_threads(1)
     learning, random = _RECIPE.skill, np.random.default_rng(0)
     practice = MazePractice(_RECIPE, WORLDS, random)
     network = Perceptron([practice.features, *_RECIPE.layers, ACTIONS], torch.device("cpu"), 1)
     learner = SkillLearner(network, practice, learning, random)
+    mazes = PeerEnvs([MazeVectorEnv(WORLDS, threads=1, level_seed=range(50), flat=True)], practice.features)
     peer = DQN(
-        "MlpPolicy", _Mazes(practice.features), buffer_size=learning.replay_size, batch_size=learning.batch,
+        "MlpPolicy", mazes, buffer_size=learning.replay_size, batch_size=learning.batch,
         train_freq=1, gradient_steps=round(learning.replay_ratio * WORLDS / learning.batch),
         exploration_initial_eps=0.05, policy_kwargs={"net_arch": list(_RECIPE.layers)},
     )  # fmt: skip

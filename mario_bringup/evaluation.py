@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 from mario_bringup.agents import make_agent
-from mario_bringup.workers import spread
+from mario_bringup.workers import ONLY_THIS_PROCESS, Workers
 from mario_sim.errors import InputError
 from mario_sim.tasks.episode import Episode, play
 from mario_sim.tasks.results import Result
@@ -22,26 +22,26 @@ class Evaluation:
     def __init__(self, name: str, world: World, settings: dict[str, Any] | None = None) -> None:
         self.agent = make_agent(name, settings)
         self.specs = Specs(world, self.agent.task)
-        self._order = json.dumps([name, world.model_dump(mode="json"), settings])
+        self._order = json.dumps([name, world.model_dump(mode="json"), settings], default=str)
 
     def play(self, index: int) -> Result:
         return play(self.agent, Episode(self.specs[index], index))
 
-    def results(self, jobs: int | None = None) -> Iterator[Result]:
+    def results(self, workers: Workers) -> Iterator[Result]:
         """In order. By default only an agent that declares `independent_episodes` is spread over the cores."""
         count = len(self.specs)
-        if jobs is None and not (
+        if workers == Workers() and not (
             getattr(self.agent, "independent_episodes", False) and count >= _FEWEST_WORTH_SPREADING
         ):
-            jobs = 1
-        elif jobs != 1 and getattr(self.agent, "independent_episodes", None) is False:
-            raise InputError("this agent learns from one episode to the next, so it cannot be spread over --jobs")
+            workers = ONLY_THIS_PROCESS
+        elif workers != ONLY_THIS_PROCESS and getattr(self.agent, "independent_episodes", None) is False:
+            raise InputError("this agent learns from one episode to the next, so it cannot be spread over workers")
         yield self.play(0)  # which also compiles once for all the workers
-        if jobs == 1:
+        if workers == ONLY_THIS_PROCESS:
             yield from map(self.play, range(1, count))
             return
         batches = (range(count)[first : first + _EPISODES_A_JOB] for first in range(1, count, _EPISODES_A_JOB))
-        for results in spread(partial(_play_batch, self._order), batches, jobs):
+        for results in workers.spread(partial(_play_batch, self._order), batches):
             yield from results
 
 

@@ -5,9 +5,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutdown
+from launch.launch_description import LaunchDescription
 from launch_ros.actions import Node
 
-from launch import LaunchDescription
 from mario_bringup.agents import graph_for
 from mario_bringup.commands.options import WORLD_OPTIONS
 from mario_bringup.executables import BAD_INPUT, LEADERS, stay_on_loopback

@@ -1,9 +1,13 @@
-"""Spreading independent pieces of work over processes."""
+"""Spreading independent pieces of work over processes, here or on a cluster."""
 
 import signal
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from contextlib import contextmanager
+from typing import NamedTuple, TypeVar
+
+from mario_bringup.extras import require
+from mario_sim.errors import InputError
 
 Piece = TypeVar("Piece")
 Product = TypeVar("Product")
@@ -13,16 +17,40 @@ def _leave_interrupts_to_the_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def spread(work: Callable[[Piece], Product], pieces: Iterable[Piece], jobs: int | None) -> Iterator[Product]:
-    """The products in order, as they come. `jobs` defaults to every core."""
-    if jobs == 1:
-        yield from map(work, pieces)
-        return
-    from joblib import Parallel, delayed
+class Workers(NamedTuple):
+    jobs: int | None = None
+    """Processes on this machine; by default, one for each core."""
+    scheduler: str | None = None
+    """The address of a Dask scheduler, whose workers are used in their place."""
 
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", module="joblib")  # it warns of the pieces that an interruption cancels
-        parallel = Parallel(
-            jobs or -1, return_as="generator", batch_size=1, initializer=_leave_interrupts_to_the_parent
-        )
-        yield from parallel(map(delayed(work), pieces))
+    def spread(self, work: Callable[[Piece], Product], pieces: Iterable[Piece]) -> Iterator[Product]:
+        """The products in order, as they come."""
+        if self == ONLY_THIS_PROCESS:
+            yield from map(work, pieces)
+            return
+        from joblib import Parallel, delayed
+
+        with self._backend(), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="joblib")  # it warns of the pieces that an interruption cancels
+            yield from Parallel(self.jobs or -1, return_as="generator", batch_size=1)(map(delayed(work), pieces))
+
+    @contextmanager
+    def _backend(self) -> Iterator[None]:
+        from joblib import parallel_config
+
+        if not self.scheduler:
+            with parallel_config("loky", initializer=_leave_interrupts_to_the_parent):
+                yield
+            return
+        require("cluster", "--scheduler")
+        from distributed import Client
+
+        try:
+            client = Client(self.scheduler, timeout=10)
+        except (OSError, ValueError):
+            raise InputError(f"no Dask scheduler answers at {self.scheduler}") from None
+        with client, parallel_config("dask"):
+            yield
+
+
+ONLY_THIS_PROCESS = Workers(1)

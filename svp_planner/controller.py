@@ -11,7 +11,6 @@ from svp_planner.model import Model
 from svp_planner.network import Network, output, run_lanes, run_shared
 from svp_planner.senses import errand_at, show_state, show_waypoint, way_to
 
-
 WARM_UP = Snapshot(
     "navigation",
     -1,

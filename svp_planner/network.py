@@ -5,7 +5,7 @@ inputs that share their first features run side by side, in lanes.
 """
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,7 +68,7 @@ def network_of(arrays: Mapping[str, NDArray], name: str) -> Network:
 
 
 @inlined
-def _in_lanes(activity: Floats, unit: int, floor: float) -> tuple[float, float, float, float]:
+def _in_lanes(activity: Floats, unit: Any, floor: Any) -> tuple[float, float, float, float]:
     """A unit's activity in each lane."""
     return (
         max(activity[unit], floor),

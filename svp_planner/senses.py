@@ -167,8 +167,10 @@ def show_state(senses: Senses, tiles: Grid, bodies: Bodies, way: int, survey: Su
         _flood(survey, _place(senses, 0, 0), columns + 2)
         for down in range(rows):
             for across in range(columns):
-                at = np.uint32(down * columns + across)
-                features[at] = UNIT if steps[np.uint32((down + 1) * (columns + 2) + across + 1)] < 0 else features[at]
+                cell = np.uint32(down * columns + across)
+                features[cell] = (
+                    UNIT if steps[np.uint32((down + 1) * (columns + 2) + across + 1)] < 0 else features[cell]
+                )
     at = rows * columns
     features[at] = level_of(way * mario.vx / 4)
     # On the ground, the vertical speed is only what is left of the last fall.

@@ -26,7 +26,7 @@ class _Step(NamedTuple):
 
 def _difference(played: Snapshot, recorded: Snapshot) -> str | None:
     for name, ours, theirs in zip(Snapshot._fields, played, recorded, strict=True):
-        if not (np.array_equal(ours, theirs) if isinstance(ours, np.ndarray) else ours == theirs):
+        if not np.array_equal(np.asarray(ours), np.asarray(theirs)):
             return name
     return None
 

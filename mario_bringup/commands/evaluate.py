@@ -7,6 +7,7 @@ from mario_bringup.commands.options import (
     AgentSettings,
     Jobs,
     Results,
+    Scheduler,
     Weights,
     agent_settings,
     checked_world,
@@ -20,6 +21,7 @@ def evaluate(
     world: dict[str, Any],
     out: Results = None,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     weights: Weights = None,
     settings: AgentSettings = None,
 ) -> None:
@@ -29,12 +31,13 @@ def evaluate(
     """
     from mario_bringup.evaluation import Evaluation
     from mario_bringup.progress import tracked
+    from mario_bringup.workers import Workers
     from mario_sim.tasks.results import ResultsFile, Tally
 
     evaluation = Evaluation(agent, checked_world(world), agent_settings(settings, weights))
     tally = Tally()
     with ResultsFile(out) as results:
-        for result in tracked(evaluation.results(jobs), len(evaluation.specs), agent):
+        for result in tracked(evaluation.results(Workers(jobs, scheduler)), len(evaluation.specs), agent):
             results.add(result)
             tally.add(result)
     print(f"{agent}: {tally}")

@@ -24,6 +24,7 @@ Gif = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the first e
 Namespace = Annotated[
     str | None, typer.Option(metavar="NAME", help="A ROS namespace. [default: the root, if it is free]")
 ]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use the workers of this Dask scheduler.")]
 Jobs = Annotated[int | None, typer.Option(min=1, max=1024, metavar="N", help="Worker processes. [default: every core]")]
 
 # Named here, not read from mario_sim.tasks.worlds.World, because importing that would load Numba for --help.

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from mario_bringup.commands.options import Jobs
+from mario_bringup.commands.options import Jobs, Scheduler
 
 
 class Paper(str, Enum):
@@ -22,11 +22,13 @@ def reproduce(
     ] = None,
     runs: Annotated[int, typer.Option(min=1, max=1000, metavar="R", help="Of each agent, for hrl.")] = 10,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Run a paper's experiments, draw its figures, and print our results beside its own.
 
     Example: mario reproduce hrl --out runs/hrl-paper
     """
+    from mario_bringup.workers import Workers
     from mario_sim.jit import announce_compiling
     from mario_sim.storage import check_writable, replacing
 
@@ -35,11 +37,11 @@ def reproduce(
     if paper is Paper.svp:
         from mario_bringup.reports.svp_paper import reproduce_svp
 
-        table = reproduce_svp(out, episodes or 10_000, jobs)
+        table = reproduce_svp(out, episodes or 10_000, Workers(jobs, scheduler))
     else:
         from mario_bringup.reports.hrl_paper import reproduce_hrl
 
-        table = reproduce_hrl(out, episodes or 2000, runs, jobs)
+        table = reproduce_hrl(out, episodes or 2000, runs, Workers(jobs, scheduler))
     with replacing(out / "table.md") as file:
         file.write(f"{table}\n".encode())
     print(f"{table} Figures are in {out}.")

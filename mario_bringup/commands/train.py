@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from mario_bringup.commands.options import AgentSettings, Jobs, agent_settings, checked_world, with_world
+from mario_bringup.commands.options import AgentSettings, Jobs, Scheduler, agent_settings, checked_world, with_world
 
 _NETWORK_AGENTS = ("svp", "svp-basis", "svp-flexi", "hybrid")
 
@@ -26,6 +26,7 @@ def train(
     ] = None,
     weights: Annotated[Path | None, typer.Option(metavar="DIR", help="Tables: start from these.")] = None,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     budget: Annotated[
         float | None, typer.Option(min=1e-6, max=1000, metavar="SHARE", help="Networks: scale the training.")
     ] = None,
@@ -42,6 +43,7 @@ def train(
     """
     from hrl_agent.settings import DEFAULTS
     from mario_bringup.extras import require
+    from mario_bringup.workers import Workers
     from mario_sim.errors import InputError
 
     def refuse(**options: Any) -> None:
@@ -56,7 +58,12 @@ def train(
     chosen = checked_world(world)
     if agent in _NETWORK_AGENTS:
         refuse(
-            **world | {"physics": None}, episodes=episodes, runs=runs, also_difficulty=also_difficulty, weights=weights
+            **world | {"physics": None},
+            episodes=episodes,
+            runs=runs,
+            also_difficulty=also_difficulty,
+            scheduler=scheduler,
+            weights=weights,
         )
         require("train", "training a network")
         from mario_bringup.training.networks import recipe_of, train_networks
@@ -72,7 +79,7 @@ def train(
 
         worlds = (chosen,) if also_difficulty is None else (chosen, chosen.changed(difficulty=also_difficulty))
         first = Run(agent, changed(DEFAULTS[agent]), worlds, episodes or 2000, rng, start=weights)
-        summary = train_sarsa(first, runs or 1, out, jobs)
+        summary = train_sarsa(first, runs or 1, out, Workers(jobs, scheduler))
     else:
         raise InputError(f"cannot train '{agent}' (known: {', '.join(dict.fromkeys([*_NETWORK_AGENTS, *DEFAULTS]))})")
     print(f"{agent}: {summary}")

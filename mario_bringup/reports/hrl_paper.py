@@ -12,6 +12,7 @@ from mario_bringup.reports.charts import chart
 from mario_bringup.reports.learning import draw_returns, summary_of
 from mario_bringup.reports.tables import markdown_table
 from mario_bringup.training.sarsa import train_all, write_episodes
+from mario_bringup.workers import Workers
 from mario_sim.tasks.worlds import World
 
 _PAPER = {
@@ -29,14 +30,14 @@ def _cell(returns: NDArray) -> str:
     return f"{summary.final:.2f} ± {summary.error:.2f}, {f'{summary.episodes:,}' if summary.episodes else 'fails'}"
 
 
-def reproduce_hrl(out: Path, episodes: int, runs: int, jobs: int | None) -> str:
+def reproduce_hrl(out: Path, episodes: int, runs: int, workers: Workers) -> str:
     """Draws figures 3 and 4, and returns the table."""
     trials = list(product(_PAPER, _DIFFICULTIES))
     work = [
         Run(agent, DEFAULTS[agent], (World(seed="121", difficulty=difficulty),), episodes, seed)
         for (agent, difficulty), seed in product(trials, range(runs))
     ]
-    histories, returns = train_all(work, jobs, "runs"), {}
+    histories, returns = train_all(work, workers, "runs"), {}
     for number, (agent, difficulty) in enumerate(trials):
         own = histories[number * runs :][:runs]
         write_episodes(out / f"{agent}-{difficulty}", own)

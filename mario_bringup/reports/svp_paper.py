@@ -11,7 +11,7 @@ from mario_bringup.agents import make_agent
 from mario_bringup.progress import tracked
 from mario_bringup.reports.charts import chart
 from mario_bringup.reports.tables import markdown_table, share_with_interval
-from mario_bringup.workers import spread
+from mario_bringup.workers import Workers
 from mario_sim.drawing.picture import Marks, Painter
 from mario_sim.levels.mazes import generate_maze
 from mario_sim.physics import FRAMES_PER_SECOND
@@ -74,14 +74,14 @@ def _draw_waypoints(path: Path, seed: int) -> None:
             axes.set_axis_off()
 
 
-def reproduce_svp(out: Path, episodes: int, jobs: int | None) -> str:
+def reproduce_svp(out: Path, episodes: int, workers: Workers) -> str:
     """Draws figures 6 to 8, keeps every result, and returns the table."""
     _draw_waypoints(out / "figure7.png", 0)  # which also compiles once for all the workers
     batches = [range(episodes)[first : first + _MAZES_A_JOB] for first in range(0, episodes, _MAZES_A_JOB)]
     seconds: dict[str, list[float]] = {name: [] for name in _ENTRANTS}
     with ExitStack() as stack:
         files = {name: stack.enter_context(ResultsFile(out / f"{name.replace(' ', '-')}.jsonl")) for name in _ENTRANTS}
-        for batch in tracked(spread(_play_mazes, batches, jobs), len(batches), "mazes"):
+        for batch in tracked(workers.spread(_play_mazes, batches), len(batches), "mazes"):
             for name, results in batch.items():
                 for result in results:
                     files[name].add(result)

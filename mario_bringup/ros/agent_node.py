@@ -36,7 +36,8 @@ class AgentNode(Follower):
             descriptor = ParameterDescriptor(
                 description=f"an argument of {self._name}", read_only=True, dynamic_typing=True
             )
-            if (value := self.declare_parameter(name, "", descriptor).value) != "":
+            value: Any = self.declare_parameter(name, "", descriptor).value
+            if value != "":
                 settings[name] = value
         if hasattr(found, "Settings"):
             defaults = found.defaults(self._name) if hasattr(found, "defaults") else None

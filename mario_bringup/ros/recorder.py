@@ -63,7 +63,7 @@ class Recorder(MarioNode):
     def close(self) -> None:
         # Take in what is still on its way, but leave time to close the bag.
         self._heard = began = time.monotonic()
-        while time.monotonic() < min(self._heard + _QUIET_SECONDS, began + 2):
+        while self.executor and time.monotonic() < min(self._heard + _QUIET_SECONDS, began + 2):
             self.executor.spin_once(_QUIET_SECONDS)
         if self._bag:
             self._bag.close()

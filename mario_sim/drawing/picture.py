@@ -63,7 +63,7 @@ class _Canvas:
         rows, columns = (size // TILE_PIXELS + 2 for size in self.pixels.shape)
         seen = np.s_[row : row + rows, column : column + columns]
         art = ATLAS[np.where(forms[seen] < len(Tile), tiles[seen], forms[seen])]
-        self.paste(np.hstack(art.transpose(1, 0, 2, 3).reshape(art.shape[1], -1, TILE_PIXELS)), 16 * column, 16 * row)
+        self.paste(art.swapaxes(1, 2).reshape(TILE_PIXELS * len(art), -1), TILE_PIXELS * column, TILE_PIXELS * row)
 
 
 class Painter:

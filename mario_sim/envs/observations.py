@@ -31,7 +31,8 @@ def _nearness(world: World, index: int) -> int:
     for other in range(world.listed):
         sprite = sprite_at(world, other)
         theirs = _distance(world, sprite)
-        rank += sprite.kind != Kind.BULLET and (theirs < mine or (theirs == mine and other < index))
+        if sprite.kind != Kind.BULLET and (theirs < mine or (theirs == mine and other < index)):
+            rank += 1
     return rank
 
 
@@ -61,9 +62,9 @@ def fill_course(episode: EpisodeState, rows: Floats, tiles: Grid) -> int:
 
 
 def course_space(width: int) -> spaces.Space:
-    low = np.tile(np.float32([-1, 0, *[-_FARTHEST] * 4]), (SPRITE_ROWS, 1))
-    high = np.tile(np.float32([Kind.FIERY_MARIO, 1, *[_FARTHEST] * 4]), (SPRITE_ROWS, 1))
-    parts = {
+    low = np.tile(np.array([-1, 0, *[-_FARTHEST] * 4], f32), (SPRITE_ROWS, 1))
+    high = np.tile(np.array([Kind.FIERY_MARIO, 1, *[_FARTHEST] * 4], f32), (SPRITE_ROWS, 1))
+    parts: dict[str, spaces.Space] = {
         "column": spaces.Discrete(width),
         "sprites": spaces.Box(low, high),
         "tiles": spaces.Box(0, len(Seen) - 1, (VIEW_ROWS, VIEW_COLUMNS), np.uint8),
@@ -148,7 +149,7 @@ def fill_maze(episode: EpisodeState, goal: NDArray[np.int32], state: Floats, sho
 
 
 def maze_space(width: int, height: int) -> spaces.Space:
-    parts = {
+    parts: dict[str, spaces.Space] = {
         "goal": spaces.Box(0, max(width, height), (2,), np.int32),
         "mario": spaces.Box(-_FARTHEST, _FARTHEST, (8,)),
         "tiles": spaces.Box(0, len(Tile) - 1, (height, width), np.uint8),

@@ -67,7 +67,7 @@ class MarioEnv(gymnasium.Env):
         batch.kernel(batch.buffers, batch.steps, 0, 1, *arrays)
         return batch.packed([array[0] for array in arrays])
 
-    def render(self) -> NDArray[np.uint8] | None:  # type: ignore[override]
+    def render(self) -> NDArray[np.uint8] | None:
         return self._batch.picture(0) if self.render_mode else None
 
     @property

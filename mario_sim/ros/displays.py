@@ -14,7 +14,7 @@ from visualization_msgs.msg import Marker, MarkerArray
 from mario_sim.kinds import KIND_NAMES, MARIO_KINDS
 from mario_sim.physics import FRAMES_PER_SECOND
 from mario_sim.ros import topics
-from mario_sim.ros.markers import body_marker, goal_marker, shapes, tile_markers
+from mario_sim.ros.markers import backdrop_marker, body_marker, goal_marker, shapes, tile_markers
 from mario_sim.ros.node import MarioNode
 from mario_sim.ros.wire import pixels_to_point
 from mario_sim.tasks.episode import Episode
@@ -90,6 +90,7 @@ class Displays:
         bodies = [(KIND_NAMES[MARIO_KINDS[mario.size]], mario.x, mario.y), *(sprite[:3] for sprite in game.sprites)]
         trail = list(self._trail) if len(self._trail) > 1 else []
         markers += [
+            backdrop_marker(header, episode.spec.level.width, height),
             body_marker(header, bodies, height),
             goal_marker(header, episode.goal, height),
             shapes(header, "trail", Marker.LINE_STRIP, 0.1, trail, "b" * len(trail)),

@@ -46,6 +46,16 @@ def tile_markers(header: Header, tiles: Grid, left: int, number: int) -> list[Ma
     return markers
 
 
+def backdrop_marker(header: Header, width: int, height: int) -> Marker:
+    """rviz's Publish Point can only be clicked on something, so the air needs something behind it."""
+    marker = Marker(header=header, ns="backdrop", type=Marker.CUBE, color=_colour("k"))
+    marker.pose.position, marker.scale = (
+        Point(x=width / 2, y=height / 2, z=-1.6),
+        Vector3(x=float(width), y=float(height), z=0.1),
+    )
+    return marker
+
+
 def body_marker(header: Header, bodies: Iterable[tuple[str, float, float]], height: int) -> Marker:
     """A ball for each kind, x and y, and a second on top of it for a tall one."""
     balls = [(kind, x, y - rise) for kind, x, y in bodies for rise in ((6, 18) if kind in _TALL_KINDS else (6,))]

@@ -54,6 +54,7 @@ class Simulator(MarioNode):
         super().__init__("simulator")
         self._setup, self._pace = self.declare(Setup), self.declare(Pace, on_change=self._change_pace)
         self._specs = Specs(self.declare(World), self._setup.task)
+        Episode(self._specs[0]).step(0)  # loads the engine now, and not in the middle of the first step
         self._spectator = Spectator(self.declare(Outputs))
         self._spec_publisher, self._diagnostics = topics.SPEC.publisher(self), topics.DIAGNOSTICS.publisher(self)
         self._snapshot_publishers = [topic.publisher(self) for topic in topics.SNAPSHOT]

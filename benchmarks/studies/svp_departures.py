@@ -1,0 +1,53 @@
+"""What each of `svp`'s departures from the paper is worth. Arguments: a task file, and a folder to train in."""
+
+import sys
+from pathlib import Path
+
+from benchmarks.studies.scoring import results_of, times_par, won
+from mario_bringup.agents import make_agent
+from mario_bringup.reports.tables import markdown_table
+from mario_bringup.training.networks import train_networks
+from mario_sim.tasks.worlds import Specs, World
+from svp_planner.recipes import RECIPES
+
+BRIEF = RECIPES["svp"].scaled(0.06).changed(rounds=(1,))
+MAZES = 500
+
+TRAINING = {
+    "nothing": {},
+    "varied terrain": {"terrain": "paper"},
+    "the wider, mirrored, surveyed window": {"sight": dict(RECIPES["svp-flexi"].sight) | {"landing": True}},
+    "landing on waypoints": {"sight": {"landing": False}},
+    "Muon, cross-entropy and the warm start": {
+        "skill": {"optimizer": "adam", "loss": "huber"},
+        "estimator": {"optimizer": "adam"},
+        "warm_estimator": False,
+    },
+}
+PLANNING = {
+    "duration in a step's cost": {"duration_weight": 0},
+    "remembering failures": {"failure_cost": 0},
+    "shortcuts": {"shortcuts": False},
+    "waypoints in the air": {"air_waypoints": False},
+    "thinned waypoints": {"spacing": 1},
+}
+
+
+def main(tasks: Path, folder: Path) -> None:
+    trials = {}
+    for number, (name, changes) in enumerate(TRAINING.items()):
+        train_networks("svp", BRIEF.changed(**changes), folder / str(number), 0, "cpu", 1)
+        trials[name] = {"weights": folder / str(number)}
+    trials |= {name: trials["nothing"] | changes for name, changes in PLANNING.items()}
+    benchmark = list(Specs(World(tasks=tasks), "navigation"))[:MAZES]
+    unfamiliar = list(Specs(World(maze=f"0-{MAZES - 1}", family="held-out"), "navigation"))
+    rows = []
+    for name, settings in trials.items():
+        agent = make_agent("svp", settings)
+        results = results_of(agent, benchmark)
+        rows.append([name, won(results), times_par(results), won(results_of(agent, unfamiliar))])
+    print(markdown_table(["taken away", "benchmark", "times par", "held-out shapes"], rows))
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))

@@ -1,0 +1,45 @@
+"""A real Dask scheduler and two worker processes, on loopback."""
+
+import os
+import signal
+import sys
+
+import pytest
+from command import MARIO, mario, results_in, start, wait_until
+
+distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")
+
+
+@pytest.fixture
+def cluster():
+    """The scheduler's address, and the workers."""
+    options = {"n_workers": 0, "processes": False, "protocol": "tcp://", "host": "127.0.0.1", "dashboard_address": None}
+    with distributed.LocalCluster(**options) as local, distributed.Client(local) as client:
+        command = sys.executable, "-m", "dask", "worker", local.scheduler_address, "--host", "127.0.0.1"
+        workers = [
+            start(*command, "--nthreads", 1, "--no-nanny", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+            for _ in range(2)
+        ]
+        try:
+            client.wait_for_workers(2, timeout=120)
+            yield local.scheduler_address, workers
+        finally:
+            for worker in workers:
+                worker.kill()
+
+
+def test_results_are_the_same_on_a_cluster_that_loses_a_worker(cluster, tmp_path):
+    address, workers = cluster
+    world, out = ("svp", "--maze", "0-199"), tmp_path / "cluster"
+    process = start(*MARIO, "eval", *world, "--scheduler", address, "--out", out)
+    wait_until(lambda: out.exists() and out.read_text().count("\n") > 1)
+    os.kill(workers[0].pid, signal.SIGKILL)
+    assert len(results_in(out)) < 200
+    assert process.wait(120) == 0
+    mario("eval", *world, "--jobs", 1, "--out", tmp_path / "alone")
+    assert results_in(out) == results_in(tmp_path / "alone")
+
+    training = "train", "hrl", "--episodes", 20, "--runs", 3, "--out"
+    mario(*training, tmp_path / "spread", "--scheduler", address)
+    mario(*training, tmp_path / "here", "--jobs", 1)
+    assert (tmp_path / "spread/episodes.csv").read_text() == (tmp_path / "here/episodes.csv").read_text()
