@@ -58,16 +58,21 @@ def with_room(table: Table, rows: int) -> Table:
 
 @inlined
 def _mixed(digest: int, value: int) -> int:
-    digest = (digest ^ value) * 0x2545F4914F6CDD1D
-    return digest ^ digest >> 29
+    """A hash of 31 bits. It must not overflow: the compiler takes a signed overflow for impossible."""
+    return (digest ^ value & 0xFF) * 0x9E3779B1 >> 16 & 0x7FFFFFFF
+
+
+@inlined
+def _digest(state: State, count: int) -> int:
+    digest = 1
+    for index in range(count):
+        digest = _mixed(digest, state[index])
+    return digest
 
 
 @inlined
 def _family(state: State) -> int:
-    digest = 1
-    for index in range(ENTITIES):
-        digest = _mixed(digest, state[index])
-    return _mixed(_mixed(digest, state[ENTITIES] >> 2), state[ENTITIES + 1] >> 1) & _FAMILIES - 1
+    return _mixed(_mixed(_digest(state, ENTITIES), state[ENTITIES] >> 2), state[ENTITIES + 1] >> 1) & _FAMILIES - 1
 
 
 @inlined
@@ -81,10 +86,7 @@ def _distance(table: Table, row: int, state: State, first: int, last: int) -> in
 @internal
 def _slot_of(table: Table, state: State) -> int:
     """The slot that holds a state's row, or the empty one that would."""
-    digest = 1
-    for index in range(STATE_SIZE):
-        digest = digest * 1099511628211 + state[index]
-    slot = _mixed(digest, 0) & len(table.slots) - 1
+    slot = _digest(state, STATE_SIZE) & len(table.slots) - 1
     while table.slots[slot] != _NONE and _distance(table, table.slots[slot], state, 0, STATE_SIZE):
         slot = slot + 1 & len(table.slots) - 1
     return slot

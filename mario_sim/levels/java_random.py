@@ -21,7 +21,7 @@ def seed_random(random: JavaRandom, seed: int) -> None:
 def draw(random: JavaRandom, bound: int) -> int:
     """A number from 0 to `bound` - 1."""
     while True:
-        random[0] = (random[0] * _MULTIPLIER + 11) & _MASK
+        random[0] = np.uint64(random[0]) * np.uint64(_MULTIPLIER) + np.uint64(11) & np.uint64(_MASK)
         bits = random[0] >> 17
         if bound & (bound - 1) == 0:
             return (bound * bits) >> 31
