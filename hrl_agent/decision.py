@@ -1,9 +1,19 @@
 """One decision of any of the five agents, and what it learns from the step before."""
 
+import numpy as np
+
 from hrl_agent.action_filter import EVERY_ACTION, allowed_actions
 from hrl_agent.memory import FORGOTTEN_STEPS, Script, remembered_action
 from hrl_agent.mind import Mind, Subtask
-from hrl_agent.sarsa import NO_ROW, learn_action, learn_choice, pick_action, pick_object, trace_action
+from hrl_agent.sarsa import (
+    NO_ROW,
+    blame_the_last_tackle,
+    learn_action,
+    learn_choice,
+    pick_action,
+    pick_object,
+    trace_action,
+)
 from hrl_agent.settings import Design
 from hrl_agent.states import NO_OBJECT, action_state, flat_state
 from hrl_agent.subtasks import Ending, check_ending, note_any_bump, start_subtask, take_aim
@@ -27,7 +37,7 @@ _EMPTIED_BLOCK = 0.5
 def _begin_episode(mind: Mind, view: View) -> None:
     tuning = mind.tuning
     mind.epsilon = tuning.epsilon * tuning.epsilon_decay**mind.episodes if mind.learning else 0
-    mind.begun = True
+    mind.begun, mind.since_tackle = True, np.inf
     mind.traced = mind.given_up = mind.stalled = 0
     mind.furthest = mind.no_chase_before = 0
     mind.choice_row, mind.kind = NO_ROW, view.bodies[0].kind
@@ -41,6 +51,7 @@ def _end_episode(mind: Mind, table: Table, step: int, outcome: int) -> None:
     if dead:
         learn_action(mind, table, -mind.tuning.harm_cost)
         mind.earned -= mind.tuning.choice_harm_cost
+        blame_the_last_tackle(mind, table)
         learn_choice(mind, table, NO_ROW)
     mind.episodes += mind.learning
     mind.replayable = step - FORGOTTEN_STEPS if mind.learning else 0
@@ -66,6 +77,7 @@ def _review_step(mind: Mind, view: View, reward: float) -> tuple[float, Ending]:
     growth = _size(view.bodies[0].kind) - _size(mind.kind)
     mind.kind = view.bodies[0].kind
     gain = reward + max(growth, 0)
+    mind.since_tackle += 1
     _note_progress(mind, view)
     note_any_bump(mind, view)
     ending, before = check_ending(mind, view, gain), mind.gap

@@ -13,11 +13,15 @@ Script = NDArray[np.uint8]
 
 FORGOTTEN_STEPS = 7
 
+_TEMPTS = np.zeros(len(Class))
+"""From how many pixels away an object above Mario's feet tempts him to jump."""
+_TEMPTS[[Class.COIN, Class.BLOCK, Class.PIPE]] = 64, 40, 40
+
 
 @internal
 def _improvise(mind: Mind, view: View) -> int:
     mario = view.bodies[0]
-    jump, monster_near = 0.1 + 0.5 * (mario.vy < 0), False
+    jump, monster_near = 0.05 + 0.5 * (mario.vy < 0), False
     for index in range(mind.object_count):
         found = mind.objects[index]
         ahead, above = found.x - mario.x, mario.y - found.y
@@ -25,11 +29,9 @@ def _improvise(mind: Mind, view: View) -> int:
             jump = 1
         elif found.group == Class.MONSTER and -16 < ahead < 64 and abs(above) < 48:
             jump, monster_near = jump + 0.5, True
-        elif found.group == Class.COIN and -8 < ahead < 64 and above > 0:
+        elif _TEMPTS[found.group] and above > 0 and -8 < ahead < _TEMPTS[found.group]:
             jump += 0.5
-        elif found.group in (Class.BLOCK, Class.PIPE) and -8 < ahead < 48 and above > 0:
-            jump += 0.3
-    hesitates = happens(mind, 0.3 if monster_near else 0.1)
+    hesitates = happens(mind, 0.3 if monster_near else 0.2)
     return 4 * (2 - hesitates) + 2 * happens(mind, jump) + (not monster_near)
 
 

@@ -49,12 +49,15 @@ MIND = np.dtype(
         ("age", "i8"),
         ("earned", "f8"),
         ("choice_row", "i8"),
+        ("tackle_row", "i8"),
+        ("since_tackle", "f8"),  # in steps
         ("stalled", "i8"),
         ("furthest", "f8"),
         # Things not to try again in this episode. They filter the candidates, and are no part of any state.
         ("given_up", "i8"),
         ("given_up_cells", "i4", (MOST_GIVEN_UP, 2)),
         ("no_chase_before", "f8"),
+        ("hurrying", "?"),  # for `hybrid`: there is no time for anything but moving on
         # The latest steps, for SARSA's eligibility trace.
         ("traced", "i8"),
         ("trace_rows", "i4", (TRACE,)),

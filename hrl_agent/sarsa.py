@@ -1,6 +1,6 @@
 """The two learners: SARSA on actions, and SMDP SARSA on the choice of an object."""
 
-from hrl_agent.mind import TRACE, Mind, happens
+from hrl_agent.mind import TRACE, Mind, Subtask, happens
 from hrl_agent.states import NO_OBJECT, choice_state
 from hrl_agent.subtasks import is_candidate, is_in_danger
 from hrl_agent.table import Table, row_of
@@ -78,14 +78,30 @@ def pick_object(mind: Mind, table: Table, view: View) -> tuple[int, int]:
     return chosen, chosen_row
 
 
+@inlined
+def _choice_step_size(mind: Mind, table: Table, row: int) -> float:
+    """A choice's second value counts its updates, so that the first few are averaged with the initial value."""
+    return max(mind.tuning.choice_step_size, 1 / (table.values[row, 1] + _PRIOR_WEIGHT))
+
+
+@internal
+def blame_the_last_tackle(mind: Mind, table: Table) -> None:
+    """For a death soon after it, since a koopa's shell outlasts the subtask that made it."""
+    if mind.learning and mind.subtask != Subtask.TACKLE_MONSTER and mind.since_tackle < mind.tuning.aftermath:
+        table.values[mind.tackle_row, 0] -= (
+            _choice_step_size(mind, table, mind.tackle_row) * mind.tuning.choice_harm_cost
+        )
+
+
 @internal
 def learn_choice(mind: Mind, table: Table, next_row: int) -> None:
     """The subtask has ended, with all that it earned. `next_row` is the next choice's, or NO_ROW."""
     values = table.values
     if mind.learning and mind.choice_row != NO_ROW:
         later = 0 if next_row == NO_ROW else mind.tuning.choice_discount * values[next_row, 0]
-        # The row's second place counts its updates, so that the first few are averaged with the initial value.
         values[mind.choice_row, 1] += 1
-        step_size = max(mind.tuning.choice_step_size, 1 / (values[mind.choice_row, 1] + _PRIOR_WEIGHT))
-        values[mind.choice_row, 0] += step_size * (mind.earned + later - values[mind.choice_row, 0])
+        error = mind.earned + later - values[mind.choice_row, 0]
+        values[mind.choice_row, 0] += _choice_step_size(mind, table, mind.choice_row) * error
+    if mind.subtask == Subtask.TACKLE_MONSTER:
+        mind.tackle_row, mind.since_tackle = mind.choice_row, 0
     mind.choice_row = next_row

@@ -45,6 +45,7 @@ class Tuning(Settings):
     initial_choice_value: float = Field(
         default=0.5, ge=-100, le=100, description="of an object that has not been tried"
     )
+    aftermath: float = Field(default=0, ge=0, le=1000, description="steps for which a tackle is blamed for a death")
     order: float = Field(
         default=0.68, gt=0, le=1, description="an object's worth counts this much less for each tile to the right"
     )

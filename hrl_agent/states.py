@@ -124,6 +124,8 @@ def choice_state(mind: Mind, view: View, index: int) -> None:
         for other in range(mind.object_count):
             state[4] += mind.objects[other].group == Class.MONSTER and state[4] < 4
         state[5] = mario.kind != Kind.SMALL_MARIO
+        if found.group == Class.MONSTER:
+            state[2], state[3] = 0, state[3] > 0
     elif found.group == Class.BLOCK:
         # Bricks that hold something look like any other, and only their neighbours tell them apart.
         for offset in range(-3, 4):

@@ -55,7 +55,7 @@ def is_in_danger(mind: Mind, view: View) -> bool:
 @internal
 def is_candidate(mind: Mind, view: View, found: Object, danger: bool) -> bool:
     mario = view.bodies[0]
-    if found.group > Class.BLOCK:
+    if found.group > Class.BLOCK or mind.hurrying:
         return False
     for way in (-1, 1):
         pit = nearest(mind, view, Class.PIT, way, NO_OBJECT)
@@ -107,13 +107,13 @@ def check_ending(mind: Mind, view: View, gain: float) -> Ending:
         if gain > 0 and abs(mind.target.x - view.bodies[0].x) < 64 and (not in_sight or mind.target.vx == 0):
             return Ending.DONE
         if not in_sight:
-            mind.no_chase_before = view.bodies[0].x + 16
+            mind.no_chase_before = max(view.bodies[0].x, target.x) + 16
             return Ending.GIVEN_UP
     elif seen_at(view, column, row) != target.type or _was_given_up(mind, column, row):
         return Ending.DONE
     if mind.age >= mind.tuning.patience * (1 + target.is_sprite):
         if target.is_sprite:
-            mind.no_chase_before = view.bodies[0].x + 96
+            mind.no_chase_before = max(view.bodies[0].x + 96, target.x + 16)
         else:
             _give_up_cell(mind, column, row)
         return Ending.GIVEN_UP

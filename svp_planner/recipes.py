@@ -141,7 +141,7 @@ RECIPES = {
 
 PLANNING = {
     "svp": Planning(
-        k=0.2, duration_weight=1, risk_weight=8, failure_cost=4, shortcuts=True, air_waypoints=True, spacing=3
+        k=0.2, duration_weight=1, risk_weight=20, failure_cost=6, shortcuts=True, air_waypoints=True, spacing=3
     ),
     "svp-basis": Planning(k=0.2),
     "svp-flexi": Planning(k=0.4),

@@ -16,7 +16,8 @@ from mario_sim.snapshot import VIEW_ROWS, Snapshot
 from mario_sim.tiles import Cell
 
 _STRIDE = 8
-_STUCK_STEPS, _WANDER_STEPS = 20, 10
+_SPARE_STEPS, _STEPS_A_COLUMN = 120, 1.9  # a pace that crosses a course well within its 1,000 steps
+_STUCK_STEPS, _WANDER_STEPS = 40, 10
 
 
 class Objective:
@@ -36,6 +37,7 @@ class Objective:
         """The cell of a coin or a sprite, the cell under a block, or a place further on."""
         if snapshot.step == 0 and not self.brain.mind["learning"]:
             self.brain.reseed(0)
+        self.brain.mind["hurrying"] = snapshot.step > _SPARE_STEPS + _STEPS_A_COLUMN * snapshot.mario_cell[0]
         self.brain.decide(snapshot)
         return _objective_cell(self.brain.minds, self._wander) if snapshot.outcome == "playing" else None
 
