@@ -38,7 +38,7 @@ def test_training_learns_resumes_after_ctrl_c_and_gives_weights_that_play(tmp_pa
     rows = list(csv.DictReader((out / "curve.csv").open()))
     assert [float(row["success"]) for row in rows[: len(before)]] == [row["success"] for row in before]
     skill = [float(row["success"]) for row in rows if row["network"] == "skill"]
-    assert sum(skill[-5:]) > 2 * sum(skill[2:7])
+    assert min(skill[-5:]) > max(skill[2:7]) + 0.1
     assert load_arrays(out / "weights.npz", "SVP weights", 1)[0]["recipe"]["physics"]["jump_frames"] == 8
     assert "won" in mario("eval", "svp", "--weights", out, "--maze", "0-9")
     assert "trained for svp, not svp-basis" in refusal("eval", "svp-basis", "--weights", out)
@@ -46,7 +46,7 @@ def test_training_learns_resumes_after_ctrl_c_and_gives_weights_that_play(tmp_pa
 
 def test_hybrid_trains_its_networks_and_its_objectives(tmp_path):
     mario("train", "hybrid", "--budget", 0.0005, "--set", "layers=[32]", "--out", tmp_path)
-    assert load_arrays(tmp_path / "tables.npz", "SARSA tables", 1)[0]["episodes"] == 1
+    assert load_arrays(tmp_path / "tables.npz", "SARSA tables", 1)[0]["episodes"] == 2
     assert "frames" in mario("eval", "hybrid", "--weights", tmp_path, "--time-limit", 5)
 
 
