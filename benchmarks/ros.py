@@ -19,6 +19,7 @@ from sensor_msgs.msg import Joy
 from benchmarks.timing import MARIO, rate, report
 from mario_bringup.agents import graph_for
 from mario_sim.ros import topics, wire
+from mario_sim.ros.snapshot_codec import Timing, pack_snapshot
 from mario_sim.tasks.episode import Episode
 from mario_sim.tasks.worlds import Specs, World
 
@@ -93,7 +94,7 @@ def _latencies(agent: str, world: World) -> np.ndarray:
         for number, spec in enumerate(Specs(world, graph.parameters["simulator"]["task"])):
             episode = Episode(spec, number)
             while episode.outcome == "playing":
-                messages = wire.snapshot_to_messages(episode.snapshot(), wire.Timing(), stamp := stamp + 1)
+                messages = pack_snapshot(episode.snapshot(), Timing(), stamp := stamp + 1)
                 began = time.perf_counter()
                 joy = ask(lambda sent=messages: [p.publish(m) for p, m in zip(publishers, sent, strict=True)], stamp)
                 times += [1000 * (time.perf_counter() - began)] * bool(episode.steps and number)
@@ -112,12 +113,12 @@ def _first_action_seconds() -> float:
 def main() -> None:
     rclpy.init()
     echo = "a bare echo", _echo_rate()
-    report("svp --fast, courses", _graph_rate("svp", "--seed", "500-559"), "steps/s", echo)
+    report("svp --fast, courses", _graph_rate("svp", "--seed", "500-529"), "steps/s", echo)
     report(
-        "svp --fast, mazes (a new one every 12 steps or so)", _graph_rate("svp", "--maze", "500-799"), "steps/s", echo
+        "svp --fast, mazes (a new one every 12 steps or so)", _graph_rate("svp", "--maze", "500-649"), "steps/s", echo
     )
     report("hrl --fast", _graph_rate("hrl", "--episodes", "30"), "steps/s", echo)
-    report("hybrid --fast", _graph_rate("hybrid", "--seed", "500-514"), "steps/s", echo)
+    report("hybrid --fast", _graph_rate("hybrid", "--seed", "500-507"), "steps/s", echo)
     for agent, world in (("svp", World(maze="500-699")), ("hybrid", World(seed="500-509", difficulty=3))):
         times = _latencies(agent, world)
         report(f"{agent}, snapshot to action, median", float(np.median(times)), "ms")

@@ -12,6 +12,7 @@ from mario_bringup.bags.reader import Bag, decode
 from mario_sim.drawing.film import MOST_EPISODES, Scene
 from mario_sim.errors import InputError
 from mario_sim.ros import topics, wire
+from mario_sim.ros.snapshot_codec import Timing, packed_stamp, unpack_snapshot
 from mario_sim.ros.topics import Topic
 from mario_sim.snapshot import Snapshot
 from mario_sim.tasks.episode import Episode
@@ -21,7 +22,7 @@ from mario_sim.tasks.spec import EpisodeSpec
 class _Step(NamedTuple):
     stamp: int
     snapshot: Snapshot
-    timing: wire.Timing
+    timing: Timing
 
 
 def _difference(played: Snapshot, recorded: Snapshot) -> str | None:
@@ -63,11 +64,11 @@ class Replay:
         pending: dict[int, dict[Topic, Any]] = defaultdict(dict)
         latest = -1
         for topic, data in self.bag.messages():
-            if topic in topics.SNAPSHOT and (stamp := wire.stamp_of(message := decode(topic, data))) > latest:
-                pending[stamp][topic] = message
+            if topic in topics.SNAPSHOT and (stamp := packed_stamp(data)) > latest:
+                pending[stamp][topic] = data
                 if len(pending[stamp]) == len(topics.SNAPSHOT):
                     parts, latest = pending.pop(stamp), stamp
-                    yield _Step(stamp, *wire.snapshot_from_messages(*(parts[topic] for topic in topics.SNAPSHOT)))
+                    yield _Step(stamp, *unpack_snapshot(*(parts[topic] for topic in topics.SNAPSHOT)))
 
     def play(self, verify: bool) -> None:
         """With `verify`, the keys are the recorded actions', and the first snapshot that differs raises an error.
@@ -100,7 +101,7 @@ class Replay:
                 f"{self._folder} holds the start of no episode: begin recording before the simulator starts"
             )
 
-    def _keys(self, stamp: int, timing: wire.Timing) -> int | None:
+    def _keys(self, stamp: int, timing: Timing) -> int | None:
         offered = self._actions.get(stamp, [])
         return timing.keys if timing.late or timing.keys in offered else offered[0] if offered else None
 

@@ -6,11 +6,12 @@ from pathlib import Path
 from pydantic import Field
 from rclpy.duration import Duration
 
-from mario_bringup.bags.reader import Bag, decode
+from mario_bringup.bags.reader import Bag
 from mario_sim.errors import InputError
 from mario_sim.physics import FRAMES_PER_SECOND
-from mario_sim.ros import topics, wire
+from mario_sim.ros import topics
 from mario_sim.ros.node import MarioNode
+from mario_sim.ros.snapshot_codec import packed_stamp
 from mario_sim.settings import Settings
 
 _POLL_SECONDS = 0.02
@@ -60,7 +61,7 @@ class Player(MarioNode):
         for topic, data in self._messages:
             if topic in self._outputs:
                 self._outputs[topic].publish(data)
-            if topic is topics.STATUS and (stamp := wire.stamp_of(decode(topic, data))) != self._stamp:
+            if topic is topics.STATUS and (stamp := packed_stamp(data)) != self._stamp:
                 played = 0 if self._stamp is None else max(stamp - self._stamp, 0) / 1e9
                 self._due = now + (0.002 if self._pace.fast else played * FRAMES_PER_SECOND / self._pace.rate)
                 self._stamp, self._steps = stamp, self._steps + 1

@@ -84,7 +84,7 @@ def play_frame(world: World, keys: int) -> None:
         spawn_in_view(world, camera)
         _update_bodies(world, keys, fireballs)
         _make_contacts(world, keys)
-    if _list_has_changed(world):
+    if world.created and _list_has_changed(world):
         settle_list(world)
 
 

@@ -56,23 +56,18 @@ def _jump(world: World, held: bool) -> None:
 
 
 @inlined
-def _accelerate(mario: Mario, way: int, acceleration: f32) -> None:
-    if mario.facing == -way:
-        mario.sliding = False
-    mario.vx += f32(way) * acceleration
-    if mario.jump_counter >= 0:
-        mario.facing = way
-
-
-@inlined
 def _steer(world: World, keys: int) -> None:
+    """With no branches, since nothing can predict the keys."""
     mario = world.mario
     acceleration = world.physics.run if keys & Key.SPEED else world.physics.walk
-    for key, way in ((Key.LEFT, -1), (Key.RIGHT, 1)):
-        if keys & key:
-            _accelerate(mario, way, acceleration)
-    if not keys & (Key.LEFT | Key.RIGHT) or mario.vy < 0 or mario.on_ground:
-        mario.sliding = False
+    sliding = mario.sliding & (keys & (Key.LEFT | Key.RIGHT) != 0) & (mario.vy >= 0) & (not mario.on_ground)
+    facing, vx = mario.facing, mario.vx
+    for key, way in ((Key.LEFT.value, -1), (Key.RIGHT.value, 1)):
+        held = keys & key != 0
+        sliding &= not (held & (facing == -way))
+        vx += f32(way * held) * acceleration
+        facing += (way - facing) * (held & (mario.jump_counter >= 0))
+    mario.sliding, mario.facing, mario.vx = sliding, facing, vx
 
 
 @internal
@@ -112,7 +107,7 @@ def _carry_shell(world: World, holding_on: bool) -> None:
         shell.x += ahead
 
 
-@internal
+@inlined
 def update_mario(world: World, keys: int, fireballs: int) -> None:
     mario = world.mario
     jump, speed = keys & Key.JUMP != 0, keys & Key.SPEED != 0
@@ -126,10 +121,9 @@ def update_mario(world: World, keys: int, fireballs: int) -> None:
     if mario.size == Size.FIERY and speed and mario.may_throw and fireballs < _MOST_FIREBALLS:
         _throw_fireball(world)
     mario.may_throw = not speed
-    mario.may_jump = (mario.on_ground or mario.sliding) and not jump
+    mario.may_jump = (mario.on_ground | mario.sliding) & (not jump)
 
-    if abs(mario.vx) < 0.5:
-        mario.vx = 0
+    mario.vx = f32(0) if abs(mario.vx) < 0.5 else mario.vx
     if mario.sliding:
         mario.vy *= f32(0.5)
     mario.on_ground = False

@@ -49,8 +49,8 @@ def fill_course(episode: EpisodeState, rows: Floats, tiles: Grid) -> int:
     world = episode.world
     left, top = observe_tiles(world, tiles)
     for row in range(SPRITE_ROWS):
-        for field in range(6):
-            rows[row, field] = -1 if field == 0 else 0
+        rows[row, 0] = -1
+        rows[row, 1] = rows[row, 2] = rows[row, 3] = rows[row, 4] = rows[row, 5] = 0
     _sprite_row(rows[0], world.mario, mario_kind(world), False, top)
     count = 1
     for listed in range(world.listed):

@@ -16,7 +16,7 @@ from mario_sim.physics import FRAMES_PER_SECOND
 from mario_sim.ros import topics
 from mario_sim.ros.markers import backdrop_marker, body_marker, goal_marker, shapes, tile_markers
 from mario_sim.ros.node import MarioNode
-from mario_sim.ros.wire import pixels_to_point
+from mario_sim.ros.wire import header_at, pixels_to_point
 from mario_sim.tasks.episode import Episode
 from mario_sim.tiles import FLOOR, SOLID, TILE_PIXELS, Grid
 
@@ -44,7 +44,8 @@ class Displays:
     def viewers(self) -> int:
         return self._markers.get_subscription_count()
 
-    def publish(self, episode: Episode, header: Header) -> None:
+    def publish(self, episode: Episode, stamp: int) -> None:
+        header = header_at(stamp)
         if self._clock.get_subscription_count():
             self._clock.publish(Clock(clock=header.stamp))
         if episode.steps == 0 or self._map.get_subscription_count():

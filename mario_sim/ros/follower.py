@@ -9,6 +9,7 @@ from mario_sim.errors import InputError
 from mario_sim.ros import topics, wire
 from mario_sim.ros.markers import overlay_markers
 from mario_sim.ros.node import IDLE_SECONDS, MarioNode
+from mario_sim.ros.snapshot_codec import packed_stamp, unpack_snapshot
 from mario_sim.ros.topics import Topic
 from mario_sim.snapshot import Snapshot
 
@@ -35,7 +36,7 @@ class Follower(MarioNode):
     def follow(self) -> None:
         """Call when ready to decide, so that nothing piles up before then."""
         for topic in self._inputs:
-            topic.subscribe(self, partial(self._receive, topic))
+            topic.subscribe(self, partial(self._receive, topic), raw=topic in topics.SNAPSHOT)
 
     def is_ready_for(self, snapshot: Snapshot) -> bool:
         return True
@@ -45,7 +46,7 @@ class Follower(MarioNode):
         raise NotImplementedError
 
     def _receive(self, topic: Topic, message: Any) -> None:
-        stamp, self._news = wire.stamp_of(message), True
+        stamp, self._news = packed_stamp(message) if isinstance(message, bytes) else wire.stamp_of(message), True
         if stamp != self._answered:
             self._pending.setdefault(stamp, {})[topic] = message
             if len(self._pending) > _MOST_PENDING:
@@ -65,7 +66,7 @@ class Follower(MarioNode):
 
     def _answer_step(self, stamp: int, messages: list[Any]) -> bool:
         try:
-            snapshot, timing = wire.snapshot_from_messages(*messages[:3])
+            snapshot, timing = unpack_snapshot(*messages[:3])
         except InputError as error:
             self.warn(f"ignored a snapshot: {error}")
             del self._pending[stamp]
@@ -75,22 +76,35 @@ class Follower(MarioNode):
         self._skipping = timing.real_time
         if not self.is_ready_for(snapshot):
             return False
-        self._answered, self._answer = stamp, self.decide(snapshot, messages[0].header, *messages[3:])
+        self._answered, self._answer = stamp, self.decide(snapshot, wire.header_at(stamp), *messages[3:])
         self._output.publish(self._answer)
         return True
 
 
 class OverlayPublisher:
-    """Tells viewers what an agent has in mind, whenever that changes. Nodes of one graph tell of different `parts`."""
+    """Tells viewers what an agent has in mind, while there are any. Nodes of one graph tell of different `parts`."""
 
     def __init__(self, node: MarioNode, parts: Sequence[str] = Overlay._fields) -> None:
         self._parts = parts
-        self._overlay, self._markers = topics.OVERLAY.publisher(node), topics.MARKERS.publisher(node)
-        self._last: tuple[int, Overlay] | None = None
+        self._overlays, self._markers = topics.OVERLAY.publisher(node), topics.MARKERS.publisher(node)
+        self._latest: tuple[Overlay, Snapshot, Any] | None = None
+        self._told: tuple[int, Overlay] | None = None
+        self._drawn: Any = None
+        node.create_timer(IDLE_SECONDS, self._catch_up)  # for viewers that come while the world stands still
 
     def publish(self, overlay: Overlay, snapshot: Snapshot, header: Any) -> None:
-        if (snapshot.episode, overlay) != self._last:
-            self._last = snapshot.episode, overlay
-            self._overlay.publish(wire.overlay_to_string(overlay, self._parts, snapshot.episode, snapshot.frame))
-        if self._markers.get_subscription_count():
+        self._latest = overlay, snapshot, header
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        if self._latest:
+            self.tell(*self._latest)
+
+    def tell(self, overlay: Overlay, snapshot: Snapshot, header: Any) -> None:
+        """Publish whatever has a subscriber, and has not been published yet."""
+        if self._overlays.get_subscription_count() and (snapshot.episode, overlay) != self._told:
+            self._told = snapshot.episode, overlay
+            self._overlays.publish(wire.overlay_to_string(overlay, self._parts, snapshot.episode, snapshot.frame))
+        if (viewers := self._markers.get_subscription_count()) and (viewers, header) != self._drawn:
+            self._drawn = viewers, header
             self._markers.publish(overlay_markers(overlay, self._parts, snapshot, header))

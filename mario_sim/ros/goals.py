@@ -4,7 +4,8 @@ import numpy as np
 from geometry_msgs.msg import Point
 
 from mario_sim.errors import InputError
-from mario_sim.ros.wire import FRAME, cell_from_point
+from mario_sim.ros.snapshot_codec import FRAME
+from mario_sim.ros.wire import cell_from_point
 from mario_sim.tiles import SOLID, Cell, Grid, Tile, standing_cells
 
 

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, TypeVar
 
 import rclpy
 from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
-from rclpy.executors import SingleThreadedExecutor
+from rclpy.experimental.events_executor import EventsExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
@@ -103,7 +103,8 @@ def spin(make_node: Callable[[], MarioNode]) -> bool:
     # rclpy's own handlers raise at any line, and leave tracebacks.
     with stop_requests() as stop:
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
-        node, executor = make_node(), SingleThreadedExecutor()
+        # Twice as fast as the default executor. Its spin() can hang on a signal, but spin_once() does not.
+        node, executor = make_node(), EventsExecutor()
         executor.add_node(node)
         try:
             while not stop.requested and (supervisor is None or supervisor == str(os.getppid())):

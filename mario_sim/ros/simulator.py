@@ -16,6 +16,7 @@ from mario_sim.ros import topics, wire
 from mario_sim.ros.displays import Displays
 from mario_sim.ros.goals import goal_at
 from mario_sim.ros.node import IDLE_SECONDS, MarioNode
+from mario_sim.ros.snapshot_codec import Timing, pack_snapshot
 from mario_sim.settings import Settings
 from mario_sim.spectator import Outputs, Spectator
 from mario_sim.tasks.episode import Episode
@@ -148,8 +149,8 @@ class Simulator(MarioNode):
         episode, pace = self._episode, self._pace
         self._stamp += max(frames * _FRAME_NANOSECONDS, 1_000_000)
         self._keys: int | None = None
-        timing = wire.Timing(self._held, late, pace.real_time, self._misses)
-        self._messages = wire.snapshot_to_messages(episode.snapshot(), timing, self._stamp)
+        timing = Timing(self._held, late, pace.real_time, self._misses)
+        self._messages = pack_snapshot(episode.snapshot(), timing, self._stamp)
         self._published = time.monotonic()
         period = 0 if pace.fast and not pace.real_time else episode.step_frames / pace.rate
         self._due = self._published + period - min(max(self._published - self._due, 0), period / 10)
@@ -161,7 +162,7 @@ class Simulator(MarioNode):
     def _publish(self) -> None:
         for publisher, message in zip(self._snapshot_publishers, self._messages, strict=True):
             publisher.publish(message)
-        self._displays.publish(self._episode, self._messages[0].header)
+        self._displays.publish(self._episode, self._stamp)
         hurry = self._keys is None or not self._started
         self._repeat_at = time.monotonic() + (_REPEAT_SECONDS if hurry else 5 * IDLE_SECONDS)
 

@@ -56,12 +56,16 @@ def observe_tiles(world: World, window: Grid) -> Cell:
     mario, tiles = world.mario, tiles_of(world)
     left = max(cell(camera_x(world)), 0)
     top = max(min(cell(mario.y) - VIEW_ROWS // 2, world.height - VIEW_ROWS), 0)
-    for across in range(VIEW_COLUMNS):
-        column = np.uint32(min(max(left + across, 0), world.width - 1))
-        at_exit = 16 * (left + across) == world.exit_x
-        for down in range(VIEW_ROWS):
-            seen = SEEN_AS[tiles[np.uint32(min(top + down, world.height - 1)), column]]
-            window[down, across] = Seen.EXIT.value if at_exit else seen
+    for down in range(VIEW_ROWS):
+        row = np.uint32(min(top + down, world.height - 1))
+        if left + VIEW_COLUMNS <= world.width:  # nearly always, and then no column needs clamping
+            for across in range(VIEW_COLUMNS):
+                window[down, across] = SEEN_AS[tiles[row, np.uint64(left + across)]]
+        else:
+            for across in range(VIEW_COLUMNS):
+                window[down, across] = SEEN_AS[tiles[row, min(left + across, world.width - 1)]]
+    if 16 * left <= world.exit_x < 16 * (left + VIEW_COLUMNS):
+        window[:, cell(world.exit_x) - left] = Seen.EXIT.value
     across = cell(mario.x) - left
     down = VIEW_ROWS - 1 - int(VIEW_ROWS + top - np.float64(mario.y) / 16)
     if 0 <= across < VIEW_COLUMNS and 0 <= down < VIEW_ROWS:

@@ -30,8 +30,8 @@ class PlanPublisher(OverlayPublisher):
         self._plan: tuple[int, tuple[Cell, ...]] | None = None
         self._failure = ""
 
-    def publish(self, overlay: Overlay, snapshot: Snapshot, header: Any) -> None:
-        if (snapshot.episode, overlay.plan) != self._plan:
+    def tell(self, overlay: Overlay, snapshot: Snapshot, header: Any) -> None:
+        if self._plans.get_subscription_count() and (snapshot.episode, overlay.plan) != self._plan:
             self._plan = snapshot.episode, overlay.plan
             poses = [PoseStamped(header=header) for _ in overlay.plan]
             for pose, cell in zip(poses, overlay.plan, strict=True):
@@ -42,7 +42,7 @@ class PlanPublisher(OverlayPublisher):
             self._diagnostics.publish(wire.failure_to_diagnostics("planner", overlay.label, header))
             if overlay.label:
                 self._node.warn(f"planning failed: {overlay.label}")
-        super().publish(overlay, snapshot, header)
+        super().tell(overlay, snapshot, header)
 
 
 class PlannerNode(Follower):

@@ -9,7 +9,8 @@ from rclpy.serialization import deserialize_message, serialize_message
 from mario_sim import Level
 from mario_sim.agent import PLAN_PARTS, Overlay
 from mario_sim.errors import InputError
-from mario_sim.ros import wire
+from mario_sim.ros import topics, wire
+from mario_sim.ros.snapshot_codec import Timing, pack_snapshot, packed_stamp, unpack_snapshot
 from mario_sim.tasks.episode import Episode
 from mario_sim.tasks.spec import EpisodeSpec
 
@@ -21,14 +22,22 @@ def sent(message):
 @pytest.mark.parametrize("make", [EpisodeSpec.competition, EpisodeSpec.navigation])
 def test_snapshot_and_spec(make):
     spec = make(Level.generate(5, difficulty=9, theme="castle")).named(5, family="x")
-    episode, timing = Episode(spec, 7), wire.Timing(6, True, True, 3)
+    episode, timing = Episode(spec, 7), Timing(6, True, True, 3)
     for _ in range(6):
         episode.step(11)
-    messages = wire.snapshot_to_messages(episode.snapshot(), timing, 12_345_678_901)
-    snapshot, heard = wire.snapshot_from_messages(*map(sent, messages))
+    messages = pack_snapshot(episode.snapshot(), timing, 12_345_678_901)
+    image, cloud, status = standard = [
+        deserialize_message(data, t.message_class()) for data, t in zip(messages, topics.SNAPSHOT, strict=True)
+    ]
+    assert (bytes(image.data), image.encoding, image.step) == (episode.snapshot().tiles.tobytes(), "mono8", image.width)
+    field = next(field for field in cloud.fields if field.name == "pixel_x")
+    assert (field.datatype, np.frombuffer(cloud.data, "f4", 1, field.offset)) == (field.FLOAT32, episode.game.mario.x)
+    assert (cloud.is_dense, len(cloud.data)) == (True, cloud.point_step * len(episode.snapshot().bodies))
+    assert {(pair.key, pair.value) for pair in status.status[0].values} > {("step", "6"), ("deadline_misses", "3")}
+    snapshot, heard = unpack_snapshot(*map(serialize_message, standard))
     assert heard == timing
     assert all(np.array_equal(ours, theirs) for ours, theirs in zip(snapshot, episode.snapshot(), strict=True))
-    assert {wire.stamp_of(message) for message in messages} == {12_345_678_901}
+    assert {*map(wire.stamp_of, standard), *map(packed_stamp, messages)} == {12_345_678_901}
     text, number = wire.spec_from_string(sent(wire.spec_to_string(spec.to_json(), 7)))
     assert (EpisodeSpec.from_json(text), number) == (spec, 7)
 
@@ -47,7 +56,7 @@ def test_keys_cells_and_overlays():
 @pytest.mark.parametrize("spoilt", range(3))
 def test_an_empty_part_of_a_snapshot_is_refused(spoilt):
     snapshot = Episode(EpisodeSpec.competition(Level.generate())).snapshot()
-    messages = list(wire.snapshot_to_messages(snapshot, wire.Timing(), 1))
-    messages[spoilt] = type(messages[spoilt])()
+    messages = list(pack_snapshot(snapshot, Timing(), 1))
+    messages[spoilt] = serialize_message(topics.SNAPSHOT[spoilt].message_class()())
     with pytest.raises(InputError):
-        wire.snapshot_from_messages(*messages)
+        unpack_snapshot(*messages)
