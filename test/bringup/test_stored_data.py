@@ -1,0 +1,46 @@
+"""Files from released versions, which every later release must open. Never rewrite the samples."""
+
+import shutil
+
+import pytest
+from command import ROOT, mario, results_in
+
+from mario_bringup.agents import make_agent
+from mario_sim import Game, Level
+from mario_sim.tasks.episode import Episode, play
+from mario_sim.tasks.worlds import Specs, World
+
+SAMPLES = ROOT / "test/samples/format-1"
+
+
+def test_results_replay():
+    (result,) = results_in(SAMPLES / "results.jsonl")
+    game = Game(Level.generate(result["id"]))
+    for keys in result["keys"]:
+        game.frame(int(keys, 16))
+    assert (game.outcome, game.frames) == (result["outcome"], result["frames"])
+
+
+def test_tables_play_and_resume(tmp_path):
+    shutil.copytree(SAMPLES / "hrl", tmp_path / "hrl")
+    mario("train", "hrl", "--episodes", 4, "--out", tmp_path / "hrl")
+    assert (tmp_path / "hrl/episodes.csv").read_text().startswith((SAMPLES / "hrl/episodes.csv").read_text())
+    assert make_agent("hrl", {"weights": str(SAMPLES / "hrl")})._brain.table.size[0] > 100
+
+
+def test_weights_play():
+    spec = Specs(World(maze="0", time_limit=1), "navigation")[0]
+    assert play(make_agent("svp", {"weights": SAMPLES / "svp"}), Episode(spec))["frames"] > 0
+
+
+def test_a_checkpoint_resumes(tmp_path):
+    pytest.importorskip("torch", reason="the train extra is not installed")
+    shutil.copytree(SAMPLES / "svp", tmp_path / "svp")
+    assert "16,000 decisions" in mario(
+        "train", "svp", "--budget", 0.0001, "--set", "layers=[4]", "--out", tmp_path / "svp"
+    )
+
+
+def test_a_bag_verifies():
+    pytest.importorskip("rclpy", reason="the ros extra is not installed")
+    assert "match" in mario("replay", SAMPLES / "bag", "--verify")
