@@ -1,1 +1,1 @@
-"""Object-oriented hierarchical SARSA (Joshi, Khobragade, Sarda, Deshpande and Mohan, 2012), and its baselines."""
+"""Object-oriented hierarchical SARSA (Joshi and others, 2012), and its baselines."""

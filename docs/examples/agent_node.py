@@ -12,7 +12,7 @@ def answer(image: Image) -> Joy:
     jump = False
     for row, column in np.argwhere(tiles == MARIO):
         wall = np.isin(tiles[row, column : column + 3], BLOCKING).any()
-        pit = not np.isin(tiles[row:, column : column + 3], BLOCKING).any(0).all()
+        pit = not np.isin(tiles[row:, column : column + 6], BLOCKING).any(0).all()
         jump = bool(wall or pit)
     # The stamp says which snapshot this answers. The buttons are left, right, jump and speed.
     return Joy(header=image.header, buttons=[0, 1, int(jump), 1])

@@ -48,7 +48,7 @@ def test_the_example_node_plays_against_the_simulator_alone(bench, tmp_path):
     example = ROOT / "docs/examples/agent_node.py"
     assert len(example.read_text().splitlines()) < 40
     (tmp_path / "wall.txt").write_text(
-        "-" * 30 + "\n" * 5 + "-M--------#--------------F\n" + "X" * 16 + "--" + "X" * 12
+        "-" * 30 + "\n" * 5 + "-M--------#------------------------F\n" + "X" * 24 + "--" + "X" * 12
     )
     run = bench.mario("run", ROOT / "config/sim.yaml", "--level", tmp_path / "wall.txt", "--fast")
     bench.start(sys.executable, example, "--ros-args", "-r", f"__ns:={bench.namespace}")

@@ -22,7 +22,7 @@ ROOM = """
 #----------------------#---#--
 #----------------------#####--
 #-----------------------------
-#M--------------------------F-
+#M----------------F-----------
 ######################-#######
 """
 
@@ -165,4 +165,4 @@ def test_displays_agree_with_the_snapshot(bench, tmp_path):
     assert (grid.info.width, grid.info.height, list(grid.data[21:24])) == (30, 7, [100, 0, 100])
     assert (odometry.pose.pose.position.x, odometry.pose.pose.position.y) == (1.5, 1 + 1 / 16)
     assert bench.heard[topics.CLOCK][0].clock == odometry.header.stamp == bench.heard[topics.BODIES][0].header.stamp
-    assert bench.heard[topics.PLAN][0].poses[-1].pose.position == Point(x=28.5, y=1.5)
+    assert bench.heard[topics.PLAN][0].poses[-1].pose.position == Point(x=18.5, y=1.5)
