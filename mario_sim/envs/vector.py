@@ -24,6 +24,7 @@ from mario_sim.errors import InputError
 from mario_sim.kinds import Outcome
 
 _FEWEST_WORLDS_A_THREAD = 256
+_HEAD_START = 56  # worlds that the calling thread steps in the time that the others take to wake and to report
 
 
 @cache
@@ -50,7 +51,8 @@ class MarioVectorEnv(VectorEnv):
         self.action_space = batch_space(self.single_action_space, num_envs)
         self._batch = Batch(setup, num_envs)
         threads = min(threads or min(cpu_count(), num_envs // _FEWEST_WORLDS_A_THREAD or 1), num_envs)
-        self._shares = list(pairwise(num_envs * share // threads for share in range(threads + 1)))
+        bounds = np.linspace(min(_HEAD_START, num_envs // 8), num_envs, threads + 1).astype(int).tolist()
+        self._shares = list(pairwise([0, *bounds[1:]]))
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
@@ -83,15 +85,12 @@ class MarioVectorEnv(VectorEnv):
 
     def _advance(self, restarting: NDArray[np.bool_]) -> Any:
         batch = self._batch
+        if len(worlds := restarting.nonzero()[0]):
+            batch.begin(worlds)
         arrays = [np.empty(shape, dtype) for shape, dtype in batch.arrays]
-
-        def advance_share(first: int, last: int) -> None:
-            if len(worlds := restarting[first:last].nonzero()[0]):
-                batch.begin(worlds + first)
-            batch.kernel(batch.buffers, batch.steps, first, last, *arrays)
-
-        others = [_pool(os.getpid(), len(self._shares) - 1).submit(advance_share, *share) for share in self._shares[1:]]
-        advance_share(*self._shares[0])
+        own, *shares = [(batch.buffers, batch.steps, *share, *arrays) for share in self._shares]
+        others = [_pool(os.getpid(), len(shares)).submit(batch.kernel, *share) for share in shares]
+        batch.kernel(*own)
         for other in others:
             other.result()
         return batch.packed(arrays)
