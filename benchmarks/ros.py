@@ -103,10 +103,12 @@ def _latencies(agent: str, world: World) -> np.ndarray:
 
 
 def _first_action_seconds() -> float:
-    with _asking(topics.ACTION) as (_, ask):
-        began = time.perf_counter()
-        with _running([*MARIO, "run", "svp", "--namespace", NAMESPACE]):
-            ask(lambda: None)
+    """Until the result of an episode of one step is written."""
+    with TemporaryDirectory() as folder:
+        out, began = Path(folder) / "out", time.perf_counter()
+        with _running([*MARIO, "run", "svp", "--time-limit", "0.04", "--out", str(out)]):
+            while not (out.exists() and out.stat().st_size) and time.perf_counter() - began < 60:
+                time.sleep(0.005)
             return time.perf_counter() - began
 
 

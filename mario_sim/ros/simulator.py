@@ -2,6 +2,7 @@
 
 import time
 from collections import deque
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -129,6 +130,9 @@ class Simulator(MarioNode):
         self._held = 0
         self._spec_publisher.publish(wire.spec_to_string(spec.to_json(), number))
         self._announce(self._episode.step_frames, late=False)
+        if self._index + 1 < len(self._specs):
+            with suppress(InputError):  # it is raised again in its turn
+                self._specs[self._index + 1]  # made and kept now, while the agent makes its first plan
 
     def _play_step(self) -> None:
         episode, late = self._episode, self._keys is None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from pydantic import ConfigDict, Field, model_validator
@@ -90,13 +90,14 @@ class Specs:
         if len(self) > MOST_EPISODES:
             raise InputError(f"{len(self):,} episodes are more than the limit of {MOST_EPISODES:,}")
         self.first = self._make(0)
+        self._made = lru_cache(maxsize=2)(self._make)
 
     def __len__(self) -> int:
         return self.levels * self.world.episodes
 
     def __getitem__(self, index: int) -> EpisodeSpec:
         number = range(len(self))[index] // self.world.episodes
-        return self._make(number) if number else self.first
+        return self._made(number) if number else self.first
 
     def __iter__(self) -> Iterator[EpisodeSpec]:
         return map(self.__getitem__, range(len(self)))
