@@ -25,7 +25,7 @@ FORMAT = 1
 FILE_NAME = "tables.npz"
 
 _KIND = "SARSA tables"
-_KEPT = ("episodes", "replayable", "random")
+_KEPT = ("episodes", "settled", "losses", "replayable", "random")
 
 
 class Brain:

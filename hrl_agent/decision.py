@@ -30,13 +30,15 @@ ROWS_A_STEP = MOST_OBJECTS + 2
 """The most that one decision adds to the table."""
 
 _STALL_STEPS = 6
+_MOST_SETTLED, _RESTLESS_EPISODES = 8, 40
 _EMPTIED_BLOCK = 0.5
 
 
 @inlined
 def _begin_episode(mind: Mind, view: View) -> None:
     tuning = mind.tuning
-    mind.epsilon = tuning.epsilon * tuning.epsilon_decay**mind.episodes if mind.learning else 0
+    restless = tuning.restlessness * (mind.losses % _RESTLESS_EPISODES)
+    mind.epsilon = max(tuning.epsilon * tuning.epsilon_decay**mind.episodes, restless) if mind.learning else 0
     mind.begun, mind.since_tackle = True, np.inf
     mind.traced = mind.given_up = mind.stalled = 0
     mind.furthest = mind.no_chase_before = 0
@@ -53,7 +55,12 @@ def _end_episode(mind: Mind, table: Table, step: int, outcome: int) -> None:
         mind.earned -= mind.tuning.choice_harm_cost
         blame_the_last_tackle(mind, table)
         learn_choice(mind, table, NO_ROW)
-    mind.episodes += mind.learning
+    if mind.learning:
+        # The game is deterministic, so a way that wins is worth keeping, and one that keeps losing must be left.
+        won = outcome == Outcome.WON
+        change = mind.tuning.settling * mind.episodes if won else -mind.tuning.unsettling
+        mind.settled = min(max(mind.settled + change, 0), _MOST_SETTLED)
+        mind.losses, mind.episodes = 0 if won else mind.losses + 1, mind.episodes + 1
     mind.replayable = step - FORGOTTEN_STEPS if mind.learning else 0
 
 
@@ -113,7 +120,8 @@ def _act(mind: Mind, table: Table, view: View, reward: float) -> int:
         action_state(mind, view)
     row = row_of(table, mind.state, tuning.initial_value, tuning.similarity, mind.learning)
     allowed = allowed_actions(mind, view) if mind.design == Design.HRL else EVERY_ACTION
-    action = pick_action(mind, table, row, allowed, 0.3 if mind.stalled > _STALL_STEPS else mind.epsilon)
+    stuck = mind.stalled > _STALL_STEPS * (1 + mind.settled)
+    action = pick_action(mind, table, row, allowed, 0.3 if stuck else mind.epsilon)
     later = table.values[row, action]
     if ending == Ending.DONE:
         # A subtask does not gain from what follows it, but it is to blame for any danger that it leaves Mario in.

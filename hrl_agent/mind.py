@@ -32,6 +32,8 @@ MIND = np.dtype(
         ("learning", "?"),
         ("episodes", "i8"),  # that it has learned from
         ("epsilon", "f8"),
+        ("settled", "f8"),  # each unit halves the step sizes
+        ("losses", "i8"),  # in a row
         ("begun", "?"),  # false in a node that was started in the middle of an episode
         ("random", "i8", (1,)),
         ("ranges", "f4", (len(Class), 4)),

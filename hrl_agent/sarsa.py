@@ -37,7 +37,7 @@ def learn_action(mind: Mind, table: Table, target: float) -> None:
         return
     latest = (mind.traced - 1) % TRACE
     error = target - values[mind.trace_rows[latest], mind.trace_actions[latest]]
-    change = mind.tuning.step_size * error
+    change = mind.tuning.step_size * 0.5**mind.settled * error
     for back in range(min(mind.traced, TRACE)):
         at = (latest - back) % TRACE
         values[mind.trace_rows[at], mind.trace_actions[at]] += change
@@ -81,7 +81,7 @@ def pick_object(mind: Mind, table: Table, view: View) -> tuple[int, int]:
 @inlined
 def _choice_step_size(mind: Mind, table: Table, row: int) -> float:
     """A choice's second value counts its updates, so that the first few are averaged with the initial value."""
-    return max(mind.tuning.choice_step_size, 1 / (table.values[row, 1] + _PRIOR_WEIGHT))
+    return max(mind.tuning.choice_step_size, 1 / (table.values[row, 1] + _PRIOR_WEIGHT)) * 0.5**mind.settled
 
 
 @internal

@@ -29,6 +29,11 @@ class Tuning(Settings):
     trace_decay: float = Field(default=0.87, ge=0, le=1, description="lambda")
     epsilon: float = Field(default=0.1, ge=0, le=1, description="the chance of exploring in the first episode")
     epsilon_decay: float = Field(default=0.95, ge=0, le=1, description="each episode")
+    settling: float = Field(
+        default=3e-4, ge=0, le=1, description="a win halves step sizes this often, for each past episode"
+    )
+    unsettling: float = Field(default=0.3, ge=0, le=100, description="times that a loss doubles them again")
+    restlessness: float = Field(default=0.0005, ge=0, le=1, description="added to epsilon for each loss in a row")
     initial_value: float = Field(default=-2.2, ge=-100, le=100, description="of an action that has not been tried")
     similarity: float = Field(
         default=5.5, ge=0, le=1000, description="a similar state is nearer than this, by equation 3"

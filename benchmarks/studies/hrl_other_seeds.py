@@ -13,7 +13,7 @@ from mario_bringup.agents import make_agent
 from mario_bringup.reports.tables import markdown_table
 from mario_sim.tasks.worlds import Specs, World
 
-SEEDS = range(201, 211)
+SEEDS = range(401, 411)
 DIFFICULTIES = 0, 1
 
 

@@ -52,7 +52,7 @@ class Run(NamedTuple):
         if not self.start:
             return Brain(self.agent, self.tuning, self.seed), []
         brain = Brain.load(self.agent, self.start, dict(self.tuning), learning=True)[0]
-        brain.mind["episodes"] = 0
+        brain.mind["episodes"] = brain.mind["settled"] = brain.mind["losses"] = 0
         brain.reseed(self.seed)
         return brain, []
 

@@ -7,6 +7,7 @@ import pytest
 from hrl_agent.brain import Brain
 from hrl_agent.settings import DEFAULTS
 from hrl_agent.table import ENTITIES, STATE_SIZE, row_of, table_of, with_room
+from hrl_agent.training.episodes import Arena
 from hrl_agent.training.runs import Run, train
 from mario_bringup.agents import make_agent
 from mario_bringup.reports.learning import summary_of
@@ -15,7 +16,7 @@ from mario_sim.controls import IDLE
 from mario_sim.perception.objects import Class
 from mario_sim.tasks.episode import Episode, play
 from mario_sim.tasks.spec import EpisodeSpec
-from mario_sim.tasks.worlds import World
+from mario_sim.tasks.worlds import Specs, World
 
 
 @numba.njit
@@ -90,6 +91,18 @@ def test_each_agent_learns_the_papers_level(agent, least):
 def test_playing_from_snapshots_learns_exactly_as_training_does(agent):
     player, spec = make_agent(agent, {"weights": "none", "rng": 5}), EpisodeSpec.competition(Level.generate(121, 1))
     assert [play(player, Episode(spec))["return"] for _ in range(12)] == returns(agent, 12, 1, 5).tolist()
+
+
+def test_wins_settle_the_tables_and_losses_unsettle_them():
+    def settled(**world):
+        brain, arena = Brain("hrl"), Arena(Specs(World(**world), "competition")[0])
+        brain.mind["settled"] = 5
+        for _ in range(100):
+            arena.play(brain)
+        return brain.mind["settled"], brain.mind["losses"]
+
+    assert settled(seed="121") > (5, 0)
+    assert settled(seed="121", time_limit=1) == (0, 100)
 
 
 def test_memory_repeats_all_but_its_last_seven_steps():
