@@ -1,6 +1,7 @@
 """Playing episodes with no ROS, in this process or in many."""
 
 import json
+import time
 from collections.abc import Iterator
 from functools import lru_cache, partial
 from typing import Any
@@ -12,8 +13,9 @@ from mario_sim.tasks.episode import Episode, play
 from mario_sim.tasks.results import Result
 from mario_sim.tasks.worlds import Specs, World
 
-_EPISODES_A_JOB = 25
-_FEWEST_WORTH_SPREADING = 200
+_EPISODES_A_JOB = 10
+_TRIAL_SECONDS = 0.5
+_SECONDS_WORTH_SPREADING = 3.0
 
 
 class Evaluation:
@@ -28,19 +30,22 @@ class Evaluation:
         return play(self.agent, Episode(self.specs[index], index))
 
     def results(self, workers: Workers) -> Iterator[Result]:
-        """In order. By default only an agent that declares `independent_episodes` is spread over the cores."""
-        count = len(self.specs)
-        if workers == Workers() and not (
-            getattr(self.agent, "independent_episodes", False) and count >= _FEWEST_WORTH_SPREADING
-        ):
-            workers = ONLY_THIS_PROCESS
-        elif workers != ONLY_THIS_PROCESS and getattr(self.agent, "independent_episodes", None) is False:
+        """In order. By default, they are spread only if that pays, and the agent declares `independent_episodes`."""
+        count, independent = len(self.specs), getattr(self.agent, "independent_episodes", None)
+        if workers not in (Workers(), ONLY_THIS_PROCESS) and independent is False:
             raise InputError("this agent learns from one episode to the next, so it cannot be spread over workers")
         yield self.play(0)  # which also compiles once for all the workers
-        if workers == ONLY_THIS_PROCESS:
-            yield from map(self.play, range(1, count))
+        done, began = 1, time.monotonic()
+        while done < count and workers in (Workers(), ONLY_THIS_PROCESS):
+            spent = time.monotonic() - began
+            pays = spent > _TRIAL_SECONDS and spent / (done - 1) * (count - done) > _SECONDS_WORTH_SPREADING
+            if pays and independent and workers == Workers():
+                break
+            yield self.play(done)
+            done += 1
+        if done == count:
             return
-        batches = (range(count)[first : first + _EPISODES_A_JOB] for first in range(1, count, _EPISODES_A_JOB))
+        batches = (range(count)[first : first + _EPISODES_A_JOB] for first in range(done, count, _EPISODES_A_JOB))
         for results in workers.spread(partial(_play_batch, self._order), batches):
             yield from results
 
