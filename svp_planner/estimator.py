@@ -8,7 +8,7 @@ from mario_sim.kinds import Kind
 from mario_sim.perception.bearings import cell_of
 from mario_sim.snapshot import BODY, Bodies
 from mario_sim.tiles import Cell, Grid
-from svp_planner.controller import run_for
+from svp_planner.controller import add_sprites, chance, run_for
 from svp_planner.model import Model
 from svp_planner.network import LANES, output, put_in_lane, run_lanes, run_shared
 from svp_planner.senses import (
@@ -23,8 +23,11 @@ from svp_planner.senses import (
     window_shape,
 )
 
-STEP = np.dtype([("source", "i4"), ("target", "i4"), ("risk", "f8"), ("duration", "f8")])
-"""A move between two cells, each numbered row * width + column. Its risk is -log p; its duration is in decisions."""
+STEP = np.dtype([("source", "i4"), ("target", "i4"), ("risk", "f8"), ("duration", "f8"), ("harm", "f8")])
+"""A move between two cells, each numbered row * width + column.
+
+Its risk is -log p, its duration is in decisions, and its harm is the chance that Mario is hurt or killed on the way.
+"""
 Steps = NDArray[np.void]
 Mask = NDArray[np.bool_]
 
@@ -74,6 +77,7 @@ def _estimate_last(model: Model, steps: Steps, count: int, lanes: int) -> None:
     for lane in range(lanes):
         step = steps[count - lanes + lane]
         step.risk, step.duration = _risk_and_duration(model, lane)
+        step.harm = chance(model.network, lane, 2) if model.network.sizes[-1] > 2 else 0
 
 
 @internal
@@ -86,13 +90,14 @@ def _may_be_a_step(tiles: Grid, column: int, row: int, down: int, imagined: bool
 def _from_state(
     model: Model, tiles: Grid, bodies: Bodies, waypoints: Mask, goal: Cell, imagined: bool, steps: Steps, count: int
 ) -> int:
-    network, senses, survey, features = model
+    network, senses, survey, features = model.network, model.senses, model.survey, model.features
     mario, shared = bodies[0], shared_count(senses)
     here, level = cell_of(mario.x), cell_of(mario.y)
     height, width = tiles.shape
     for way in range(1, -2 * senses.mirrored, -2):
         show_state(senses, tiles, bodies, way, survey, features)
         run_shared(network, features, shared)
+        add_sprites(network, model.eyes, features)
         waiting = 0
         for row in range(max(level - senses.above, 0), min(level + senses.below + 1, height)):
             for across in range(-senses.behind, senses.ahead + 1):
@@ -106,7 +111,7 @@ def _from_state(
                     continue
                 if is_goal or _may_be_a_step(tiles, column, row, down, imagined, not mario.on_ground):
                     show_waypoint(senses, survey, across, down, errand.value, features)
-                    put_in_lane(network, waiting, features, shared, len(features))
+                    put_in_lane(network, waiting, features, shared, network.sizes[0])
                     steps[count].source, steps[count].target = level * width + here, row * width + column
                     count, waiting = count + 1, (waiting + 1) % LANES
                     if not waiting:

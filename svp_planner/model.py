@@ -11,7 +11,7 @@ from mario_sim.errors import InputError
 from mario_sim.storage import load_arrays, save_arrays
 from svp_planner.network import Features, Network, network_of
 from svp_planner.recipes import Recipe, Sight
-from svp_planner.senses import Senses, Survey, feature_count, new_survey
+from svp_planner.senses import Senses, Survey, feature_count, input_count, new_survey
 
 FORMAT = 1
 FILE_NAME = "weights.npz"
@@ -27,6 +27,10 @@ class Model(NamedTuple):
     senses: Senses
     survey: Survey
     features: Features
+    eyes: Network | None
+    """For errands: what each sprite adds to the sums of the network's first layer."""
+    caution: float
+    """For a skill that also gives each action's chance of harm: how much that weighs against arriving."""
 
 
 def save_weights(folder: Path, agent: str, recipe: Recipe, arrays: Mapping[str, NDArray]) -> None:
@@ -40,6 +44,8 @@ def load_model(agent: str, folder: Path | None, name: str) -> Model:
     if header["agent"] != agent:
         raise InputError(f"{path} was trained for {header['agent']}, not {agent}")
     senses, network = Sight(**header["recipe"]["sight"]).senses(), network_of(arrays, name)
-    if network.sizes[0] != feature_count(senses):
+    if network.sizes[0] != input_count(senses):
         raise InputError(f"{path} is damaged: its {name} does not fit its window")
-    return Model(network, senses, new_survey(senses), np.zeros(network.sizes[0], np.int8))
+    eyes = network_of(arrays, f"{name}_eyes") if senses.errands else None
+    features, caution = np.zeros(feature_count(senses), np.int8), header["recipe"]["skill"].get("caution", 0)
+    return Model(network, senses, new_survey(senses), features, eyes, float(caution))

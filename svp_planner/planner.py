@@ -119,7 +119,7 @@ class Planner:
         steps = self._estimator.from_state(snapshot.tiles, snapshot.bodies, self._map.waypoints, self._map.goal)
         steps["source"] = self._foothold
         totals = self._map.costs_of(steps) + self._map.cost_to_goal[steps["target"]]
-        return steps[totals.argmin()].item()[1:] if np.isfinite(totals).any() else None
+        return steps[totals.argmin()].item()[1:4] if np.isfinite(totals).any() else None
 
     def _replan(self, snapshot: Snapshot) -> None:
         if best := self._best_step(snapshot):

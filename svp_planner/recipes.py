@@ -1,6 +1,6 @@
 """`svp`, `svp-basis` and `svp-flexi` are three recipes for one implementation."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field
 
@@ -8,6 +8,9 @@ from mario_sim.physics import CLASSIC, Physics
 from mario_sim.settings import Settings
 from svp_planner.network import WIDEST_LAYER
 from svp_planner.senses import Senses
+
+Layers = Annotated[tuple[Annotated[int, Field(ge=1, le=WIDEST_LAYER)], ...], Field(min_length=1, max_length=8)]
+_AnyRecipe = TypeVar("_AnyRecipe", bound="Recipe")
 
 
 class Sight(Settings):
@@ -35,18 +38,20 @@ class Learning(Settings):
     decay: bool = Field(description="let the learning rate fall to zero")
     optimizer: Literal["adam", "muon"] = "adam"
     batch: int = Field(default=1024, ge=16, le=65536)
-    replay_ratio: float = Field(gt=0, le=64, description="samples learned from for each decision")
     trial_steps: int = Field(ge=4, le=200, description="decisions allowed for reaching a waypoint")
 
 
-class SkillLearning(Learning):
+class ReplayLearning(Learning):
+    replay_ratio: float = Field(gt=0, le=64, description="samples learned from for each decision")
+
+
+class SkillLearning(ReplayLearning):
     reward: Literal["arrival", "distance"] = "arrival"
     discount: float = Field(gt=0, lt=1)
     loss: Literal["huber", "cross-entropy"] = "huber"
     return_steps: int = Field(default=3, ge=1, le=16, description="decisions between the two ends of a TD error")
     final_epsilon: float = Field(default=0.05, gt=0, le=1, description="exploration falls hyperbolically from 1")
-    caution: float = Field(default=0, ge=0, le=1e4, description="if not 0, harm is learned too, and weighs this much")
-    harm_discount: float = Field(default=0.85, gt=0, lt=1)
+    caution: float = Field(default=0, ge=0, le=1e4, description="of the chance of dying, against that of arriving")
     replay_size: int = Field(default=375_000, ge=50_000, le=20_000_000, description="in decisions")
     target_refresh: int = Field(default=2500, ge=1, description="in decisions")
 
@@ -57,6 +62,7 @@ class Planning(Settings):
     k: float = Field(ge=0, le=1, description="replan once a step's chance has fallen to this share of what it was")
     duration_weight: float = Field(default=0, ge=0, le=100, description="of a step's expected duration in its cost")
     risk_weight: float = Field(default=1, gt=0, le=1000, description="of -log p in a step's cost")
+    harm_weight: float = Field(default=0, ge=0, le=1e5, description="of the chance of harm in a step's cost")
     failure_cost: float = Field(default=0, ge=0, le=1000, description="added to steps like one that failed or overran")
     failure_growth: float = Field(default=0.5, ge=0, le=10, description="of that cost, with each earlier failure")
     patience: float = Field(default=1.5, ge=1, le=100, description="a step overruns at this many times its duration")
@@ -64,28 +70,33 @@ class Planning(Settings):
     spacing: int = Field(default=1, ge=1, le=8, description="of waypoints along a floor, whose ends always are ones")
     air_waypoints: bool = Field(default=False, description="allow waypoints in open air, for long falls and leaps")
     air_cost: float = Field(default=1, ge=0, le=1000, description="added to a step that ends in the air")
+    pit_cost: float = Field(default=100, ge=0, le=1e5, description="added instead, if there is a pit below")
 
 
 class Recipe(Settings):
     physics: Physics = CLASSIC
     sight: Sight
-    layers: tuple[Annotated[int, Field(ge=1, le=WIDEST_LAYER)], ...] = Field(min_length=1, max_length=8)
-    terrain: Literal["paper", "varied", "courses"]
+    layers: Layers
     rounds: tuple[float, ...] = Field(
         default=(1.0,), min_length=1, description="shares of the budgets; each ends in weights"
     )
-    skill: SkillLearning
-    estimator: Learning
+    skill: Learning
+    estimator: ReplayLearning
     warm_estimator: bool = Field(default=False, description="start the estimator from the skill's hidden layers")
-    air_practice: bool = Field(default=False, description="also start in the air, and aim for cells in the air")
 
-    def scaled(self, share: float) -> "Recipe":
+    def scaled(self: _AnyRecipe, share: float) -> _AnyRecipe:
         """With both budgets multiplied by `share`."""
         budgets = {name: max(round(getattr(self, name).decisions * share), 1) for name in ("skill", "estimator")}
         return self.changed(**{name: {"decisions": decisions} for name, decisions in budgets.items()})
 
 
-_FLEXI = Recipe(
+class MazeRecipe(Recipe):
+    skill: SkillLearning
+    terrain: Literal["paper", "varied"]
+    air_practice: bool = Field(default=False, description="also start in the air, and aim for cells in the air")
+
+
+_FLEXI = MazeRecipe(
     sight=Sight(ahead=5, behind=5, above=5, below=5, margin=0, mirrored=False, most_detour=0, landing=False),
     layers=(300, 300),
     terrain="paper",
@@ -98,22 +109,22 @@ _FLEXI = Recipe(
         trial_steps=31,
         discount=0.98,
     ),
-    estimator=Learning(
+    estimator=ReplayLearning(
         decisions=200_000_000, learning_rate=2.5e-5, decay=False, batch=256, replay_ratio=0.125, trial_steps=31
     ),
 )
 
 RECIPES = {
-    "svp": Recipe(
+    "svp": MazeRecipe(
         sight=Sight(ahead=10, behind=4, above=6, below=8, margin=1, mirrored=True, most_detour=8, landing=True),
         layers=(256, 256, 256),
         terrain="varied",
         rounds=(0.1, 0.9),
         skill=SkillLearning(
-            decisions=120_000_000,
+            decisions=140_000_000,
             learning_rate=2e-3,
             optimizer="muon",
-            batch=2048,
+            batch=1024,
             decay=True,
             replay_ratio=1,
             trial_steps=20,
@@ -122,9 +133,10 @@ RECIPES = {
             final_epsilon=0.01,
             return_steps=2,
             target_refresh=20_000,
+            caution=8,
         ),
-        estimator=Learning(
-            decisions=40_000_000,
+        estimator=ReplayLearning(
+            decisions=35_000_000,
             learning_rate=1e-3,
             optimizer="muon",
             batch=2048,
@@ -141,7 +153,14 @@ RECIPES = {
 
 PLANNING = {
     "svp": Planning(
-        k=0.2, duration_weight=1, risk_weight=20, failure_cost=6, shortcuts=True, air_waypoints=True, spacing=3
+        k=0.2,
+        duration_weight=1,
+        risk_weight=20,
+        harm_weight=300,
+        failure_cost=6,
+        shortcuts=True,
+        air_waypoints=True,
+        spacing=3,
     ),
     "svp-basis": Planning(k=0.2),
     "svp-flexi": Planning(k=0.4),

@@ -70,8 +70,9 @@ class Roadmap:
     def costs_of(self, steps: Steps) -> Costs:
         planning = self._planning
         costs = planning.duration_weight * steps["duration"] + planning.risk_weight * steps["risk"] + _LEAST_COST
+        costs += planning.harm_weight * steps["harm"]
         if planning.air_waypoints:
-            costs += planning.air_cost * self._in_air[steps["target"]]
+            costs += self._air_costs[steps["target"]]
         _surcharge(steps, self._failures, self._width, costs)
         return costs
 
@@ -94,7 +95,9 @@ class Roadmap:
         standing[:, 1:-1] &= ~inner
         air = _air_lattice(self.tiles) & self._planning.air_waypoints
         air[self.goal[1], self.goal[0]] = False
-        self._in_air, self.waypoints = air.ravel(), standing | air
+        over_a_pit = ~np.logical_or.accumulate(FLOOR[self.tiles[::-1]])[::-1]
+        self._air_costs = (air * np.where(over_a_pit, self._planning.pit_cost, self._planning.air_cost)).ravel()
+        self.waypoints = standing | air
         self.waypoints[self.goal[1], self.goal[0]] = True
         sources = np.flatnonzero(self.waypoints & columns)
         fresh = self._estimator.from_cells(self.tiles, sources, self.waypoints, self.goal, self.big)

@@ -1,8 +1,8 @@
 """What the skill and the estimator are shown of Mario, the tiles around him, and a waypoint.
 
-    | a window of tiles | Mario's motion | sprites, for errands | the waypoint |
+    | a window of tiles | Mario's motion | caution* | the waypoint | sprites* |        * for errands only
 
-All but the last part are the same for every waypoint on one side of Mario, which the planner takes advantage of.
+All but the waypoint is the same for every waypoint on one side of Mario, which the planner takes advantage of.
 """
 
 from enum import IntEnum
@@ -48,6 +48,7 @@ class Errand(IntEnum):
     TAKE = 2
     BUMP = 3  # the block above it
     CATCH = 4
+    ONWARD = 5  # a goal that is far to one side only gives the way to go
 
 
 class Survey(NamedTuple):
@@ -59,6 +60,7 @@ class Survey(NamedTuple):
 
 
 MOTION_FEATURES = 11
+ONWARD_COLUMNS = 8
 _PATCH = 5
 _OPEN, _PLATFORM, _WALL = -1, -2, -3  # cells of a survey that no step has reached
 _SHOWN = np.where(SOLID, UNIT, np.where(FLOOR, UNIT // 2, 0)).astype(np.int8)
@@ -73,20 +75,25 @@ def window_shape(senses: Senses) -> tuple[int, int]:
 @kernel
 def shared_count(senses: Senses) -> int:
     rows, columns = window_shape(senses)
-    return rows * columns + MOTION_FEATURES + SPRITE_FEATURES * senses.errands
+    return rows * columns + MOTION_FEATURES + senses.errands
 
 
-@compiled
-def feature_count(senses: Senses) -> int:
+@kernel
+def input_count(senses: Senses) -> int:
+    """How many features come before the sprites."""
     rows, columns = window_shape(senses)
-    return (
-        shared_count(senses)
-        + rows
-        + columns
-        + 3
-        + (_PATCH * _PATCH + 1 if senses.most_detour else 0)
-        + 3 * senses.errands
-    )
+    surroundings = _PATCH * _PATCH + 1 if senses.most_detour else 0
+    return shared_count(senses) + rows + columns + 3 + surroundings + 4 * senses.errands
+
+
+def feature_count(senses: Senses) -> int:
+    return input_count(senses) + SPRITE_FEATURES * senses.errands
+
+
+@kernel
+def show_caution(senses: Senses, caution: float, features: Features) -> None:
+    """How much harm weighs against arriving. It stays until it is shown again."""
+    features[shared_count(senses) - 1] = level_of(np.log2(caution / 16))
 
 
 @compiled
@@ -185,7 +192,7 @@ def show_state(senses: Senses, tiles: Grid, bodies: Bodies, way: int, survey: Su
     features[at + 9] = level_of(min(mario.jump_counter, 0) / 2)
     features[at + 10] = UNIT * (mario.kind != Kind.SMALL_MARIO)
     if senses.errands:
-        show_sprites(bodies, way, features, at + MOTION_FEATURES)
+        show_sprites(tiles, bodies, way, features[input_count(senses) :])
 
 
 @inlined
@@ -205,9 +212,11 @@ def is_within_reach(senses: Senses, survey: Survey, across: int, down: int) -> b
 def show_waypoint(senses: Senses, survey: Survey, across: int, down: int, errand: int, features: Features) -> None:
     """Fill the rest of the features, after `show_state`. A waypoint outside the window is shown at its edge."""
     across, down = min(max(across, -senses.behind), senses.ahead), min(max(down, -senses.above), senses.below)
+    if errand == Errand.ONWARD:
+        across, down = ONWARD_COLUMNS, 0
     rows, columns = window_shape(senses)
-    at = shared_count(senses)
-    for index in range(at, len(features)):
+    at, end = shared_count(senses), input_count(senses)
+    for index in range(at, end):
         features[index] = 0
     features[at + down + senses.above] = features[at + rows + across + senses.behind] = UNIT
     at += rows + columns
@@ -217,7 +226,7 @@ def show_waypoint(senses: Senses, survey: Survey, across: int, down: int, errand
         UNIT * (errand == Errand.LAND),
     )
     if errand >= Errand.TAKE:
-        features[len(features) - 1 - errand + Errand.TAKE] = UNIT
+        features[end - 1 - errand + Errand.TAKE] = UNIT
     if senses.most_detour:
         features[at + 3] = level_of(_detour(senses, survey, across, down) / 4)
         for index in range(_PATCH * _PATCH):
@@ -233,6 +242,8 @@ def errand_at(senses: Senses, tiles: Grid, bodies: Bodies, column: int, row: int
         return Errand.LAND if senses.landing and has_floor(tiles, column, row) else Errand.TOUCH
     if not senses.errands:
         return Errand.TOUCH
+    if abs(column - cell_of(bodies[0].x)) >= ONWARD_COLUMNS:
+        return Errand.ONWARD
     for index in range(1, len(bodies)):
         sprite = bodies[index]
         prey = sprite.kind <= Kind.GOOMBA or sprite.kind == Kind.MUSHROOM or sprite.kind == Kind.FLOWER

@@ -1,18 +1,23 @@
-"""What the networks are shown of sprites: a blurred map of them all, and a list of the nearest."""
+"""What the networks are shown of the nearest sprites: a row of features for each.
+
+One small network reads every row, and its results are summed. So what is learned about one sprite holds in a crowd.
+"""
+
+from typing import Any
 
 from mario_sim.jit import inlined, internal
 from mario_sim.kinds import Kind
 from mario_sim.perception.bearings import cell_of
 from mario_sim.snapshot import Bodies
+from mario_sim.tiles import FLOOR, SOLID, Grid
 from svp_planner.network import UNIT, Features, level_of
 
-_ROWS, _COLUMNS, _ABOVE, _BEHIND = 8, 9, 4, 3
-_PLANE = _ROWS * _COLUMNS
-_PLANES = 4  # stompable or prickly, and coming or going
-_LISTED, _EACH = 4, 11
-_RANGE = 150
+MOST_SPRITES, ROW_FEATURES = 8, 24
+SPRITE_FEATURES = MOST_SPRITES * ROW_FEATURES
+"""A row's first feature is 0 if it is unused, as are all the rows after it."""
 
-SPRITE_FEATURES = _PLANES * _PLANE + _LISTED * _EACH
+_RANGE = 230  # pixels across plus pixels down
+_LOOKAHEAD = 5  # tiles
 
 
 @inlined
@@ -21,41 +26,79 @@ def _remoteness(bodies: Bodies, index: int) -> float:
 
 
 @inlined
-def _blur(features: Features, at: int, across: float, down: float, amount: float) -> None:
-    """Share an amount among the four cells of a plane that are nearest to an offset in pixels."""
-    for row in range(cell_of(down), cell_of(down) + 2):
-        for column in range(cell_of(across), cell_of(across) + 2):
-            if 0 <= row + _ABOVE < _ROWS and 0 <= column + _BEHIND < _COLUMNS:
-                share = (1 - abs(down / 16 - row)) * (1 - abs(across / 16 - column))
-                place = at + (row + _ABOVE) * _COLUMNS + column + _BEHIND
-                features[place] = level_of(features[place] / UNIT + amount * share)
+def _nearest_tile(tiles: Grid, column: int, row: int) -> int:
+    return tiles[min(max(row, 0), len(tiles) - 1), min(max(column, 0), tiles.shape[1] - 1)]
 
 
 @internal
-def show_sprites(bodies: Bodies, way: int, features: Features, at: int) -> None:
-    for index in range(at, at + SPRITE_FEATURES):
-        features[index] = 0
+def _closeness(tiles: Grid, sprite: Any, of_edge: bool) -> float:
+    """Of the wall, or the end of the floor, that a sprite is heading for. Its sign is that of the heading."""
+    heading = 1 if sprite.vx > 0 else -1
+    for away in range(1, _LOOKAHEAD + 1):
+        column = cell_of(sprite.x) + heading * away
+        tile = _nearest_tile(tiles, column, cell_of(sprite.y) + of_edge)
+        if not FLOOR[tile] if of_edge else SOLID[tile]:
+            return 2 * heading * (1 - abs(column + (1 - heading) / 2 - sprite.x / 16) / _LOOKAHEAD) ** 2
+    return 0.0
+
+
+@internal
+def _altitude(tiles: Grid, x: float, y: float) -> float:
+    for row in range(cell_of(y) + 1, cell_of(y) + _LOOKAHEAD + 2):
+        if FLOOR[_nearest_tile(tiles, cell_of(x), row)]:
+            return 16.0 * row - 1 - y
+    return 16.0 * (_LOOKAHEAD + 1)
+
+
+@inlined
+def _within(value: float, most: float) -> int:
+    return level_of(min(max(value, -most), most))
+
+
+@internal
+def _show_sprite(tiles: Grid, mario: Any, sprite: Any, way: int, row: Features) -> None:
+    across, down, kind = way * (sprite.x - mario.x), sprite.y - mario.y, sprite.kind
+    shown = (
+        UNIT,
+        # Where it is: coarsely, finely when it is near, and allowing for the speed at which they close.
+        level_of(across / 24),
+        level_of(down / 24),
+        _within(across / 12, 4),
+        _within(down / 12, 3),
+        _within((across + 5 * way * (sprite.vx - mario.vx)) / 16, 3),
+        # What it is.
+        UNIT * (kind == Kind.MUSHROOM or kind == Kind.FLOWER),
+        UNIT * (kind <= Kind.GREEN_KOOPA),
+        UNIT * (kind == Kind.SPIKY),
+        UNIT * (kind == Kind.PIRANHA),
+        UNIT * (kind == Kind.SHELL),
+        UNIT * sprite.winged,
+        # How it is moving.
+        level_of(way * sprite.vx / 3),
+        level_of(sprite.vy / 4),
+        level_of(way * _closeness(tiles, sprite, False)),
+        level_of(way * _closeness(tiles, sprite, True)),
+        level_of(_altitude(tiles, sprite.x, sprite.y) / 24),
+        # How Mario is.
+        level_of(way * mario.vx / 4),
+        0 if mario.on_ground else level_of(mario.vy / 6),
+        UNIT * mario.on_ground,
+        UNIT // 2 * way * mario.facing,
+        UNIT * (mario.kind != Kind.SMALL_MARIO),
+        level_of(_altitude(tiles, mario.x, mario.y) / 24),
+        level_of(_altitude(tiles, mario.x + 5 * mario.vx, mario.y - 8) / 24),
+    )
+    for index in range(ROW_FEATURES):
+        row[index] = shown[index]
+
+
+@internal
+def show_sprites(tiles: Grid, bodies: Bodies, way: int, rows: Features) -> None:
+    for index in range(SPRITE_FEATURES):
+        rows[index] = 0
     for index in range(1, len(bodies)):
-        sprite, remoteness = bodies[index], _remoteness(bodies, index)
-        across, down = way * (sprite.x - bodies[0].x), sprite.y - bodies[0].y
-        prize = sprite.kind == Kind.MUSHROOM or sprite.kind == Kind.FLOWER
-        prickly = sprite.kind == Kind.SPIKY or sprite.kind == Kind.PIRANHA
-        if not prize:
-            plane = at + _PLANE * (2 * prickly + (way * sprite.vx > 0))
-            # Where it will be in the middle of the coming step, and a koopa's head as well as its feet.
-            ahead, below = across + 3 * way * sprite.vx, down + 3 * sprite.vy
-            _blur(features, plane, ahead, below, 2)
-            if sprite.kind <= Kind.GREEN_KOOPA:
-                _blur(features, plane, ahead, below - 12, 2)
-        rank = 0
+        remoteness, rank = _remoteness(bodies, index), 0
         for other in range(1, len(bodies)):
             rank += _remoteness(bodies, other) < remoteness
-        if rank >= _LISTED or remoteness > _RANGE:
-            continue
-        row = at + _PLANES * _PLANE + rank * _EACH
-        features[row] = level_of(2 - 2 * remoteness / _RANGE)
-        features[row + 1], features[row + 2] = level_of(across / 24), level_of(down / 24)
-        features[row + 3], features[row + 4] = level_of(way * sprite.vx / 3), level_of(sprite.vy / 4)
-        features[row + 5], features[row + 6] = UNIT * prize, UNIT * prickly
-        features[row + 7], features[row + 8] = UNIT * (sprite.kind <= Kind.GREEN_KOOPA), UNIT * sprite.winged
-        features[row + 9], features[row + 10] = UNIT * (sprite.kind == Kind.SHELL), UNIT * (sprite.kind == Kind.PIRANHA)
+        if rank < MOST_SPRITES and remoteness < _RANGE:
+            _show_sprite(tiles, bodies[0], bodies[index], way, rows[rank * ROW_FEATURES :])

@@ -10,14 +10,15 @@ from mario_bringup.training.networks import train_networks
 from mario_sim.tasks.worlds import Specs, World
 from svp_planner.recipes import RECIPES
 
-BRIEF = RECIPES["svp"].scaled(0.06).changed(rounds=(1,))
-MAZES = 500
+BRIEF = RECIPES["svp"].scaled(0.015).changed(rounds=(1,))
+MAZES, COURSES = 300, 30
 
 TRAINING = {
     "nothing": {},
     "varied terrain": {"terrain": "paper"},
     "the wider, mirrored, surveyed window": {"sight": dict(RECIPES["svp-flexi"].sight) | {"landing": True}},
     "landing on waypoints": {"sight": {"landing": False}},
+    "learning harm": {"skill": {"caution": 0}},
     "Muon, cross-entropy and the warm start": {
         "skill": {"optimizer": "adam", "loss": "huber"},
         "estimator": {"optimizer": "adam"},
@@ -41,12 +42,15 @@ def main(tasks: Path, folder: Path) -> None:
     trials |= {name: trials["nothing"] | changes for name, changes in PLANNING.items()}
     benchmark = list(Specs(World(tasks=tasks), "navigation"))[:MAZES]
     unfamiliar = list(Specs(World(maze=f"0-{MAZES - 1}", family="held-out"), "navigation"))
+    courses = list(Specs(World(seed=f"0-{COURSES - 1}", difficulty=8), "navigation"))
     rows = []
     for name, settings in trials.items():
         agent = make_agent("svp", settings)
         results = results_of(agent, benchmark)
-        rows.append([name, won(results), times_par(results), won(results_of(agent, unfamiliar))])
-    print(markdown_table(["taken away", "benchmark", "times par", "held-out shapes"], rows))
+        rows.append(
+            [name, won(results), times_par(results), *(won(results_of(agent, s)) for s in (unfamiliar, courses))]
+        )
+    print(markdown_table(["taken away", "benchmark", "times par", "held-out shapes", "courses"], rows))
 
 
 if __name__ == "__main__":

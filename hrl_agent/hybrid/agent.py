@@ -7,7 +7,7 @@ from pydantic import Field
 
 from hrl_agent.agent import SHIPPED
 from hrl_agent.hybrid.objective import Objective
-from hrl_agent.hybrid.recipe import PLANNING
+from hrl_agent.hybrid.recipe import CAUTION, LEAST_CAUTION, MOST_CAUTION, PLANNING
 from hrl_agent.hybrid.routing import CourseController, CoursePlanner
 from mario_sim.agent import Overlay
 from mario_sim.settings import Settings
@@ -27,7 +27,12 @@ class Weights(Settings):
 
 
 class Control(Weights):
-    caution: float = Field(default=8, ge=0, le=1e4, description="how much the chance of harm weighs against arriving")
+    caution: float = Field(
+        default=CAUTION,
+        ge=LEAST_CAUTION,
+        le=MOST_CAUTION,
+        description="how much the chance of harm weighs against arriving",
+    )
 
 
 class HybridAgent:

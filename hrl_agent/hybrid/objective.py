@@ -14,8 +14,8 @@ from mario_sim.perception.bearings import cell_of
 from mario_sim.perception.view import BEARS, BLOCKS, View, drop_below, seen_at
 from mario_sim.snapshot import VIEW_ROWS, Snapshot
 from mario_sim.tiles import Cell
+from svp_planner.senses import ONWARD_COLUMNS
 
-_STRIDE = 8
 _SPARE_STEPS, _STEPS_A_COLUMN = 120, 1.9  # a pace that crosses a course well within its 1,000 steps
 _STUCK_STEPS, _WANDER_STEPS = 40, 10
 
@@ -65,16 +65,13 @@ def _onward(mind: Mind, wander: NDArray[np.int64]) -> Cell:
     if turn and moment < _WANDER_STEPS:
         # The way on may start from higher up, or with a run-up.
         if moment == 0:
-            wander[0] = column + draw(mind.random, 2 * _STRIDE) - _STRIDE
+            wander[0] = column + draw(mind.random, 2 * ONWARD_COLUMNS) - ONWARD_COLUMNS
             wander[1] = _place_to_stand(view, wander[0], row - draw(mind.random, 6))
         if wander[1] >= 0:
             return wander[0], wander[1]
     footing = row + min(drop_below(view, column, row), 3)
-    for ahead in range(column + _STRIDE, column, -1):
-        place = _place_to_stand(view, ahead, footing)
-        if place >= 0 and abs(place - row) <= 5:
-            return ahead, place
-    return column + _STRIDE, row
+    place = _place_to_stand(view, column + ONWARD_COLUMNS, footing)
+    return column + ONWARD_COLUMNS, place if place >= 0 else row
 
 
 @kernel

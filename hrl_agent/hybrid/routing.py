@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from hrl_agent.hybrid.recipe import CAUTION
 from hrl_agent.hybrid.scene import Scenery
 from mario_sim.agent import Overlay
 from mario_sim.controls import IDLE
@@ -14,10 +15,12 @@ from svp_planner.estimator import Estimator
 from svp_planner.model import Model
 from svp_planner.planner import Planner
 from svp_planner.recipes import Planning
+from svp_planner.senses import show_caution
 
-_GOOD_CHANCE = 0.4
+_GOOD_CHANCE = 0.15
 _DETOUR_STEPS = 12
-_PATIENT_STEPS = 40
+_PATIENT_STEPS = 15
+_LAST_CAUTION = 1.0
 
 
 def _moved(cell: Cell, by: Cell, sign: int = 1) -> Cell:
@@ -37,6 +40,7 @@ class CoursePlanner:
 
     def __init__(self, estimator: Model, planning: Planning) -> None:
         self._scenery, self._estimator, self._planner = Scenery(), Estimator(estimator), Planner(estimator, planning)
+        show_caution(estimator.senses, CAUTION, estimator.features)
         self._detour: Snapshot | None = None
         self._objective: Cell | None = None
         self.overlay = Overlay()
@@ -75,7 +79,7 @@ class CourseController:
     """It takes more risk the longer Mario has got no further, since running out of time is as bad as dying."""
 
     def __init__(self, skill: Model, caution: float) -> None:
-        self._scenery, self._controller, self._caution = Scenery(), Controller(skill), caution
+        self._scenery, self._skill, self._controller, self._caution = Scenery(), skill, Controller(skill), caution
         self._last_action, self._furthest, self._since = IDLE, 0.0, 0
 
     def act(self, snapshot: Snapshot, waypoint: Cell | None, objective: Cell | None) -> int:
@@ -85,7 +89,8 @@ class CourseController:
         if x > self._furthest:
             self._furthest, self._since = x + TILE_PIXELS, snapshot.step
         caution = self._caution * 0.5 ** max((snapshot.step - self._since) / _PATIENT_STEPS - 1, 0)
+        show_caution(self._skill.senses, max(caution, _LAST_CAUTION), self._skill.features)
         target = waypoint and _moved(waypoint, snapshot.origin, -1)
         scene = self._scenery.of(snapshot, self._last_action)._replace(goal=target if waypoint == objective else None)
-        self._last_action = self._controller.act(scene, target, caution)
+        self._last_action = self._controller.act(scene, target)
         return self._last_action

@@ -19,7 +19,8 @@ _TILE_OF[[Seen.PIPE, Seen.WALL]] = Tile.STONE
 def set_scene(view: View, last_action: int, tiles: Grid, bodies: Bodies) -> int:
     """Fill the tiles and the bodies, and return how many bodies there are.
 
-    A step's first frame still has the keys of the last action, so Mario's `facing` is set to the push that they give.
+    A step's first frame still has the keys of the last action, so Mario's `facing` is set to the push that they give,
+    and his `jump_counter` to whether they hold jump.
     """
     for row in range(VIEW_ROWS):
         for column in range(VIEW_COLUMNS):
@@ -36,6 +37,7 @@ def set_scene(view: View, last_action: int, tiles: Grid, bodies: Bodies) -> int:
             count += 1
     bodies[0].on_ground = bodies[0].may_jump = is_standing(view)
     bodies[0].facing = (last_action // 4 - 1) * (1 + (last_action & 1))
+    bodies[0].jump_counter = last_action & 2
     return count
 
 

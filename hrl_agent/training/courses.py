@@ -6,9 +6,10 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from hrl_agent.hybrid.recipe import LEAST_CAUTION, MOST_CAUTION, CourseRecipe
 from hrl_agent.hybrid.scene import set_scene
-from hrl_agent.training.peril import SCRATCH_ROWS, perilous_actions
-from mario_sim.controls import ACTION_KEYS, ACTIONS, IDLE
+from hrl_agent.training.drills import Drills
+from mario_sim.controls import ACTION_KEYS, IDLE
 from mario_sim.engine.blocks import tile_at
 from mario_sim.engine.state import Buffer, World, record_at
 from mario_sim.envs.sources import Courses
@@ -24,9 +25,9 @@ from mario_sim.tasks.frames import STEP_FRAMES
 from mario_sim.tasks.spec import NO_LIMIT, Instance
 from mario_sim.tasks.state import EPISODE, EpisodeState
 from mario_sim.tiles import SOLID, Grid, Tile
-from svp_planner.network import Features
-from svp_planner.recipes import Recipe
+from svp_planner.network import Features, Floats
 from svp_planner.senses import (
+    ONWARD_COLUMNS,
     Errand,
     Senses,
     Survey,
@@ -36,6 +37,7 @@ from svp_planner.senses import (
     in_window,
     is_within_reach,
     new_survey,
+    show_caution,
     show_state,
     show_waypoint,
     way_to,
@@ -47,17 +49,21 @@ _TRIAL = np.dtype(
     [
         *((name, "i4") for name in ("column", "row", "age", "errand", "way", "last_action", "kind")),
         ("x", "f4"),  # where a sprite that is being chased should be next
+        ("drill", "i4"),  # how many more steps it lasts
     ]
 )
 
-# The worlds are shared out among these. The hard ones teach the most about staying alive.
+# The worlds are shared out among these. With many more hard ones, most drills would be hopeless.
 _COURSES: tuple[tuple[int, Theme], ...] = (
-    *((difficulty, "overground") for difficulty in (0, 1, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8, 10)),
+    *((difficulty, "overground") for difficulty in (0, 1, 1, 2, 2, 3, 3, 3, 4, 5, 5, 5, 6, 9)),
     (3, "underground"),
-    (6, "castle"),
+    (5, "castle"),
 )
 _WIDTH = 190
 _MOST_STEPS = 300
+_ONWARD_PERCENT = 22
+_DRILL_STEPS, _NO_DRILL = 14, -1
+_GOLDEN_RATIO = 0.618034  # spreads drills evenly over the courses and the cautions
 
 
 class _Gym(NamedTuple):
@@ -74,7 +80,7 @@ class _Gym(NamedTuple):
 class CoursePractice:
     """Each trial begins where the last one ended, so what follows an arrival counts toward its risk."""
 
-    def __init__(self, recipe: Recipe, worlds: int, random: Generator) -> None:
+    def __init__(self, recipe: CourseRecipe, worlds: int, random: Generator) -> None:
         senses, self._random = recipe.sight.senses(), random
         self.worlds, self.features = worlds, feature_count(senses)
         seeds, instance = (
@@ -90,20 +96,29 @@ class CoursePractice:
             np.zeros(600, BODY),
         )  # fmt: skip
         seed_random(self._gym.random, int(random.integers(2**48)))
-        self._scratch = self._gym.buffers[:1].repeat(SCRATCH_ROWS, 0)
+        self.cautions = np.geomspace(LEAST_CAUTION, MOST_CAUTION, worlds, dtype=np.float32)
         self._over = np.ones(worlds, bool)
+        self._drills = Drills((self._gym.buffers, self._gym.trials), random)
+        self._drill_share, self.teaching = recipe.skill.drill_share, False
+        """While it is, there are drills, and going onward has no end: each step earns a share of an arrival."""
 
     def observe(self, tick: Tick) -> None:
-        for world in np.flatnonzero(self._over)[:, None]:
-            source = self._sources[world[0] % len(self._sources)]
-            source.load(self._gym.buffers, world, self._random.integers(len(source), size=1))
-        _observe(self._gym, tick)
-
-    def foresee(self, tick: Tick) -> None:
-        _foresee(self._gym, tick, self._scratch)
+        gym = self._gym
+        for world in np.flatnonzero(self._over).tolist():
+            if self.teaching and len(self._drills) and world * _GOLDEN_RATIO % 1 < self._drill_share:
+                self._drills.start(world)
+                gym.trials["drill"][world] = _DRILL_STEPS
+            else:
+                source = self._sources[world % len(self._sources)]
+                source.load(gym.buffers, np.array([world]), self._random.integers(len(source), size=1))
+                gym.trials["drill"][world] = _NO_DRILL
+        self._drills.watch()
+        _observe(gym, tick, self.cautions)
 
     def play(self, tick: Tick, trial_steps: int) -> None:
-        _play(self._gym, tick, trial_steps, self._over)
+        _play(self._gym, tick, trial_steps, self.teaching, self._over)
+        for world in np.flatnonzero((tick.ends == End.HURT) & (self._gym.trials["drill"] == _NO_DRILL)).tolist():
+            self._drills.keep(world)
 
 
 @internal
@@ -142,12 +157,15 @@ def _keep_up_the_chase(trial: Any, bodies: Bodies, left: int) -> None:
 def _choose_errand(gym: _Gym, trial: Any, bodies: Bodies, features: Features) -> None:
     """A sprite, a coin or a block if one is wanted and in reach, and otherwise a cell, mostly to the right."""
     senses, tiles, left, mario = gym.senses, gym.tiles, gym.views[0].left, bodies[0]
+    if draw(gym.random, 100) < _ONWARD_PERCENT:
+        trial.column, trial.errand = left + cell_of(mario.x) + ONWARD_COLUMNS, Errand.ONWARD.value
+        return
     wanted = draw(gym.random, 100)
-    wants_sprite, wants_prize, is_goal = wanted < 30, 30 <= wanted < 70, wanted < 92
+    wants_sprite, wants_prize, is_goal = wanted < 30, 30 <= wanted < 85, wanted < 90
     way = -1 if draw(gym.random, 100) < (25 if wants_sprite or wants_prize else 8) else 1
     show_state(senses, tiles, bodies, way, gym.survey, features)
     for attempt in range(400):
-        across, down = draw(gym.random, senses.ahead), draw(gym.random, senses.above + senses.below) - senses.above
+        across, down = draw(gym.random, ONWARD_COLUMNS), draw(gym.random, senses.above + senses.below) - senses.above
         column, row = cell_of(mario.x) + way * across, cell_of(mario.y) + down
         sprite = bodies[draw(gym.random, len(bodies))]
         chasing = wants_sprite and attempt < 8 and sprite.kind != mario.kind and _can_be_caught(sprite.kind)
@@ -159,19 +177,18 @@ def _choose_errand(gym: _Gym, trial: Any, bodies: Bodies, features: Features) ->
         if wants_prize and attempt < 250 and tiles[row, column] != Tile.COIN and tiles[row - 1, column] != Tile.BRICK:
             continue
         errand = errand_at(senses, tiles, bodies, column, row, is_goal)
-        onward = errand == Errand.TOUCH or errand == Errand.LAND
-        if onward and not (has_floor(tiles, column, row) and (across > 4 or attempt % 3 == 2)):
+        if errand == Errand.ONWARD or (errand <= Errand.LAND and not has_floor(tiles, column, row)):
             continue
         if (chasing or errand != Errand.CATCH) and is_within_reach(senses, gym.survey, across, down):
             trial.column, trial.row, trial.errand = left + column, row, errand.value
             if chasing:
                 _chase(trial, sprite, left)
             return
-    trial.column, trial.row, trial.errand = left + cell_of(mario.x) + 1, cell_of(mario.y), Errand.TOUCH.value
+    trial.column, trial.errand = left + cell_of(mario.x) + ONWARD_COLUMNS, Errand.ONWARD.value
 
 
 @kernel
-def _observe(gym: _Gym, tick: Tick) -> None:
+def _observe(gym: _Gym, tick: Tick, cautions: Floats) -> None:
     for index in range(len(gym.trials)):
         episode, trial = record_at(gym.buffers, index * gym.buffers.shape[1], EPISODE), gym.trials[index]
         if episode.steps == 0:
@@ -183,20 +200,12 @@ def _observe(gym: _Gym, tick: Tick) -> None:
         if trial.age == 0:
             _choose_errand(gym, trial, bodies, features)
         right = trial.column - left - cell_of(bodies[0].x)
-        trial.way = way_to(gym.senses, right)
+        trial.way = 1 if trial.errand == Errand.ONWARD else way_to(gym.senses, right)
+        show_caution(gym.senses, float(cautions[index]), features)
         show_state(gym.senses, gym.tiles, bodies, trial.way, gym.survey, features)
         show_waypoint(
             gym.senses, gym.survey, trial.way * right, trial.row - cell_of(bodies[0].y), trial.errand, features
         )
-
-
-@kernel
-def _foresee(gym: _Gym, tick: Tick, scratch: Buffer) -> None:
-    for index in range(len(gym.trials)):
-        perils, shown = perilous_actions(gym.buffers[index], scratch, gym.random), 0
-        for action in range(ACTIONS):
-            shown |= (perils >> mirrored_action(action, gym.trials[index].way) & 1) << action
-        tick.perils[index] = shown
 
 
 @inlined
@@ -206,6 +215,8 @@ def _is_done(world: World, trial: Any, before: tuple[float, int, int, int, int])
     if trial.errand == Errand.CATCH:
         caught = world.kills > kills if trial.kind <= Kind.GOOMBA else mario.size > size or world.coins > coins
         return caught and abs(mario.x - trial.x) < 48
+    if trial.errand == Errand.ONWARD:
+        return column >= trial.column
     if trial.errand == Errand.TAKE:
         return tile_at(world, trial.column, trial.row) != Tile.COIN
     if trial.errand == Errand.BUMP:
@@ -228,14 +239,23 @@ def _try_action(senses: Senses, episode: EpisodeState, trial: Any, action: int) 
     if world.outcome == Outcome.WON or _is_done(world, trial, before):
         return End.ARRIVED
     right = trial.column - cell_of(mario.x)
-    return End.GOES_ON if in_window(senses, abs(right), trial.row - cell_of(mario.y), 0) else End.FAILED
+    near = trial.errand == Errand.ONWARD or in_window(senses, abs(right), trial.row - cell_of(mario.y), 0)
+    return End.GOES_ON if near else End.FAILED
 
 
 @kernel
-def _play(gym: _Gym, tick: Tick, trial_steps: int, over: NDArray[np.bool_]) -> None:
+def _play(gym: _Gym, tick: Tick, trial_steps: int, teaching: bool, over: NDArray[np.bool_]) -> None:
     for index in range(len(gym.trials)):
         episode, trial = record_at(gym.buffers, index * gym.buffers.shape[1], EPISODE), gym.trials[index]
-        end = _try_action(gym.senses, episode, trial, tick.actions[index]) if trial.age < trial_steps else End.CUT
+        endless, x = teaching and trial.errand == Errand.ONWARD, episode.world.mario.x
+        if endless:
+            trial.column = cell_of(x) + ONWARD_COLUMNS
+        in_time = trial.age < trial_steps * (1 + endless) and trial.drill != 0
+        end = _try_action(gym.senses, episode, trial, tick.actions[index]) if in_time else End.CUT
         tick.rewards[index], tick.ends[index], tick.ages[index] = end == End.ARRIVED, end.value, trial.age
+        if endless and end == End.GOES_ON:
+            tick.rewards[index] = 1 - np.exp((x - episode.world.mario.x) / (16 * ONWARD_COLUMNS))
         trial.age = trial.age + 1 if end == End.GOES_ON else 0
-        over[index] = episode.world.outcome != Outcome.PLAYING or (episode.steps > _MOST_STEPS and trial.age == 0)
+        too_long = episode.steps > _MOST_STEPS and trial.age == 0 if trial.drill == _NO_DRILL else trial.drill == 0
+        over[index] = too_long or episode.world.outcome != Outcome.PLAYING
+        trial.drill -= trial.drill > 0

@@ -6,15 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from hrl_agent.hybrid.recipe import DECISIONS_A_PREFERENCE_EPISODE, RECIPE
-from hrl_agent.training.courses import CoursePractice
+from hrl_agent.training.policy import COURSES
 from hrl_agent.training.preferences import learn_preferences
 from mario_bringup.progress import progress_bars
 from mario_bringup.reports.charts import chart, write_csv
 from mario_sim.errors import InputError
 from mario_sim.stopping import Interrupted, stop_requests
 from svp_planner.recipes import RECIPES, Recipe
-from svp_planner.training.practice import MazePractice
-from svp_planner.training.session import MakePractice, Session
+from svp_planner.training.session import MAZES, Session
 
 
 def recipe_of(agent: str) -> Recipe:
@@ -23,10 +22,9 @@ def recipe_of(agent: str) -> Recipe:
 
 def train_networks(agent: str, recipe: Recipe, out: Path, rng: int, device: str, threads: int | None) -> str:
     """Returns a line that sums up the run."""
-    if (recipe.terrain == "courses") != (agent == "hybrid") or recipe.sight.errands != (agent == "hybrid"):
-        raise InputError("the terrain 'courses' and sight.errands belong to hybrid, and to it alone")
-    practice: MakePractice = CoursePractice if agent == "hybrid" else MazePractice
-    session = Session(agent, recipe, practice, out, rng, device, threads)
+    if recipe.sight.errands != (agent == "hybrid"):
+        raise InputError("sight.errands belongs to hybrid, and to it alone")
+    session = Session(agent, recipe, COURSES if agent == "hybrid" else MAZES, out, rng, device, threads)
     with stop_requests() as stop, progress_bars() as bars:
         bar = bars.add_task(agent, total=session.total, completed=session.decisions, note="making terrain")
         with closing(session.run()) as ticks:

@@ -6,6 +6,7 @@ import torch
 from numpy.typing import NDArray
 
 from svp_planner.recipes import Learning
+from svp_planner.training.muon import Muon
 from svp_planner.training.perceptron import Perceptron
 
 _WARM_UP = 0.01
@@ -15,12 +16,11 @@ class Descent:
     def __init__(self, network: Perceptron, learning: Learning) -> None:
         self._learning = learning
         rate = learning.learning_rate
-        matrices = [layer.weight for layer in network.layers] if learning.optimizer == "muon" else []
+        matrices = [layer.weight for layer in network.hidden()] if learning.optimizer == "muon" else []
         rest = [tensor for tensor in network.parameters() if all(tensor is not matrix for matrix in matrices)]
-        self._optimizers = [torch.optim.Adam(rest, rate, fused=True)]
+        self._optimizers: list[torch.optim.Optimizer] = [torch.optim.Adam(rest, rate, fused=True)]
         if matrices:
-            muon = torch.optim.Muon(matrices, rate, weight_decay=0.02, ns_steps=3, adjust_lr_fn="match_rms_adamw")
-            self._optimizers.append(muon)
+            self._optimizers.append(Muon(matrices, rate, network.precision))
 
     def step(self, loss: torch.Tensor, progress: float) -> None:
         """`progress` runs from 0 to 1."""

@@ -32,8 +32,24 @@ def _course(random: Generator) -> Grid:
     return np.pad(plain, ((SIZE - COURSE_HEIGHT, 0), (0, 0))).astype(np.uint8)
 
 
+def _outdoors(walls: Walls, random: Generator) -> Walls:
+    """A strip of the terrain, thinned out, under open sky and over a floor with pits."""
+    walls = walls & np.kron(random.random((11, 11)) < random.uniform(0.2, 1), np.ones((3, 3), bool))[:SIZE, :SIZE]
+    walls[: -random.integers(4, 15)] = False
+    column, depth = 0, random.integers(1, 3)
+    longest, widest, evenness = random.integers(1, 10), random.integers(2, 10), random.uniform(0.4, 1.2)
+    afloat = random.random() < 0.4
+    while column < SIZE:
+        floor, pit = random.integers(1, longest + 1), random.integers(1, widest + 1)
+        depth = depth if random.random() < evenness else random.integers(1, 9)
+        walls[-depth : (1 - depth or None) if afloat else None, column : column + floor] = True
+        walls[-random.integers(1, 8) :, column + floor : column + floor + pit] = False
+        column += int(floor + pit)
+    return walls
+
+
 def _varied(random: Generator) -> Grid:
-    """A family's terrain, perhaps turned, spliced with another, roughened, given platforms, or left over a pit."""
+    """A family's terrain, perhaps turned, spliced with another, roughened, given platforms, or left over pits."""
     if random.random() < 0.05:
         return _course(random)
     walls = _any_family(random)
@@ -42,9 +58,12 @@ def _varied(random: Generator) -> Grid:
         walls = np.where(patches, walls, _any_family(random))
     if random.random() < 0.3:
         walls = walls ^ (random.random(walls.shape) < random.uniform(0, 0.07))
-    tiles = _stone(enclosed(walls) if random.random() < 0.8 else walls)
-    if random.random() < 0.1:
-        thin = walls & ~np.roll(walls, 1, 0) & ~np.roll(walls, -1, 0)
+    outdoors = random.random() < 0.2
+    walls = _outdoors(walls, random) if outdoors else walls
+    tiles = _stone(walls if outdoors or random.random() < 0.12 else enclosed(walls))
+    if random.random() < (0.5 if outdoors else 0.08):
+        tops = walls & ~np.roll(walls, 1, 0)
+        thin = tops if outdoors else tops & ~np.roll(walls, -1, 0)
         tiles[thin & (random.random((SIZE, 1)) < 0.6) & (tiles > 0)] = Tile.PLATFORM
     return tiles
 

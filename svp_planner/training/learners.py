@@ -10,24 +10,25 @@ from numpy.typing import NDArray
 from torch.nn import functional
 
 from mario_sim.controls import ACTIONS
-from svp_planner.recipes import Learning, SkillLearning
+from svp_planner.controller import NEGLIGIBLE_HARM
+from svp_planner.network import Features
+from svp_planner.recipes import Learning, ReplayLearning, SkillLearning
 from svp_planner.training.descent import Descent
 from svp_planner.training.perceptron import Perceptron
 from svp_planner.training.replay import End, Practice, Replay
 
-_HARM_WEIGHT = 3  # its errors are rare, and matter most
-_PERIL_WEIGHT = 8
+_HARM_DISCOUNT = 0.9
 _FIRST_TICKS = 24  # about the paper's 50,000 frames
 _OUTCOME_TICKS = 400
 _VALIDATION_SAMPLES = 30_000
 
 
 def _best_actions(outputs: torch.Tensor, caution: float) -> NDArray:
-    """A cautious skill has the logits of arriving, then of harm, then of peril."""
+    """A cautious skill has the logits of arriving, and then those of harm."""
     if caution:
-        arrival, harm, peril = outputs.sigmoid().chunk(3, 1)
-        outputs = arrival - caution * (harm + peril)
-    return outputs.cpu().numpy().argmax(1)
+        arrival, harm = outputs.sigmoid().chunk(2, 1)
+        outputs = arrival - caution * (harm - NEGLIGIBLE_HARM).relu()
+    return outputs.cpu().numpy()[:, :ACTIONS].argmax(1)
 
 
 def _of_actions(outputs: torch.Tensor, actions: torch.Tensor) -> list[torch.Tensor]:
@@ -36,35 +37,21 @@ def _of_actions(outputs: torch.Tensor, actions: torch.Tensor) -> list[torch.Tens
 
 
 class Learner:
-    """Plays all the worlds once a `tick`, and learns from as many samples as its replay ratio has earned."""
+    """Plays all the worlds once a `tick`, and learns."""
 
     def __init__(
-        self,
-        network: Perceptron,
-        skill: Perceptron,
-        practice: Practice,
-        learning: Learning,
-        caution: float,
-        ticks: int,
-        random: Generator,
+        self, network: Perceptron, practice: Practice, learning: Learning, ticks: int, random: Generator
     ) -> None:
-        self.network, self._skill, self._practice, self._learning = network, skill, practice, learning
-        self._caution, self._random = caution, random
+        self.network, self._practice, self._learning, self._random = network, practice, learning, random
         # Once glibc has freed a large block, it reuses memory for tensors and stops faulting in new pages for each.
         np.empty(30 << 20, np.uint8)
         self._replay = Replay(ticks, practice.worlds, practice.features)
         self._descent = Descent(network, learning)
-        self._earned = 0.0
         self._ends = np.zeros(len(End), np.int64)
 
     def tick(self, progress: float) -> None:
         """`progress` runs from 0 to 1."""
-        self._act(self._epsilon(progress))
-        if self._replay.ticks >= _FIRST_TICKS:
-            self._earned += self._learning.replay_ratio * self._practice.worlds
-        while self._earned >= self._learning.batch:
-            self._earned -= self._learning.batch
-            self._descent.step(self._loss(), progress)
+        raise NotImplementedError
 
     def report(self) -> dict[str, float]:
         """Figures for the learning curve, since the last report."""
@@ -84,30 +71,40 @@ class Learner:
     def restore(self, arrays: Mapping[str, NDArray]) -> None:
         self._descent.restore(arrays)
 
-    def _act(self, epsilon: float) -> None:
+    def _act(self, progress: float) -> None:
         tick = self._replay.next_tick()
         self._practice.observe(tick)
         with torch.no_grad():
-            tick.actions[:] = _best_actions(self._skill(tick.features), self._caution)
-        if epsilon:
-            exploring = self._random.random(len(tick.actions)) < epsilon
-            tick.actions[exploring] = self._random.integers(ACTIONS, size=exploring.sum())
-        if self._caution and self.network is self._skill:
-            self._practice.foresee(tick)
+            tick.actions[:] = self._choose(tick.features, progress)
         self._practice.play(tick, self._learning.trial_steps)
         self._ends += np.bincount(tick.ends, minlength=len(End))
 
     def _tensors(self, *arrays: NDArray) -> list[torch.Tensor]:
         return [torch.from_numpy(array).to(self.network.device) for array in arrays]
 
-    def _epsilon(self, progress: float) -> float:
-        return 0
+    def _choose(self, features: Features, progress: float) -> NDArray:
+        raise NotImplementedError
+
+
+class ReplayLearner(Learner):
+    """Learns from as many samples as its replay ratio has earned."""
+
+    _learning: ReplayLearning
+    _earned = 0.0
+
+    def tick(self, progress: float) -> None:
+        self._act(progress)
+        if self._replay.ticks >= _FIRST_TICKS:
+            self._earned += self._learning.replay_ratio * self._practice.worlds
+        while self._earned >= self._learning.batch:
+            self._earned -= self._learning.batch
+            self._descent.step(self._loss(), progress)
 
     def _loss(self) -> torch.Tensor:
         raise NotImplementedError
 
 
-class SkillLearner(Learner):
+class SkillLearner(ReplayLearner):
     """Q-learning with replay, a target network and returns over a few steps.
 
     `explored` is the share of the whole budget that earlier rounds have spent, and `share` is this round's.
@@ -124,9 +121,7 @@ class SkillLearner(Learner):
         explored: float = 0,
         share: float = 1,
     ) -> None:
-        super().__init__(
-            skill, skill, practice, learning, learning.caution, learning.replay_size // practice.worlds, random
-        )
+        super().__init__(skill, practice, learning, learning.replay_size // practice.worlds, random)
         self._target = copy.deepcopy(skill).requires_grad_(False)
         self._explored, self._share = explored, share
 
@@ -135,33 +130,35 @@ class SkillLearner(Learner):
         if self._replay.ticks % max(self._learning.target_refresh // self._practice.worlds, 1) == 0:
             self._target.load_state_dict(self.network.state_dict())
 
-    def _epsilon(self, progress: float) -> float:
-        return 1 / (1 + (1 / self._learning.final_epsilon - 1) * (self._explored + self._share * progress))
+    def _choose(self, features: Features, progress: float) -> NDArray:
+        epsilon = 1 / (1 + (1 / self._learning.final_epsilon - 1) * (self._explored + self._share * progress))
+        actions = _best_actions(self.network(features), self._learning.caution)
+        exploring = self._random.random(len(actions)) < epsilon
+        actions[exploring] = self._random.integers(ACTIONS, size=exploring.sum())
+        return actions
 
     def _loss(self) -> torch.Tensor:
         learning = self._learning
         batch = self._replay.transitions(learning.batch, learning.return_steps, learning.discount, self._random)
-        actions, rewards, weights, harms, perils = self._tensors(*batch[2:])
+        actions, rewards, weights, harms = self._tensors(*batch[2:])
         with torch.no_grad():
             later = self._target(batch[1])
             (best,) = self._tensors(_best_actions(later, learning.caution))
-        outputs = self.network(batch[0])
-        chosen, later = _of_actions(outputs, actions), _of_actions(later, best)
+        chosen, later = _of_actions(self.network(batch[0]), actions), _of_actions(later, best)
         if learning.loss == "huber":
             return functional.smooth_l1_loss(chosen[0], rewards + weights * later[0])
         # The outputs are logits of values in [0, 1], which keeps small values apart: far waypoints, and slight risks.
         loss = functional.binary_cross_entropy_with_logits(chosen[0], rewards + weights * later[0].sigmoid())
         if learning.caution:
-            # Harm does not end with a trial: the next one begins where it left Mario.
-            harm = torch.maximum(harms, learning.harm_discount**learning.return_steps * later[1].sigmoid())
-            loss = loss + _HARM_WEIGHT * functional.binary_cross_entropy_with_logits(chosen[1], harm)
-            loss = loss + _PERIL_WEIGHT * functional.binary_cross_entropy_with_logits(outputs[:, -ACTIONS:], perils)
+            harm = harms + (weights > 0) * _HARM_DISCOUNT**learning.return_steps * later[1].sigmoid()
+            loss = loss + functional.binary_cross_entropy_with_logits(chosen[1], harm)
         return loss
 
 
-class EstimatorLearner(Learner):
+class EstimatorLearner(ReplayLearner):
     """Watches the greedy skill, and learns the logit of its success and the logarithm of a success's duration.
 
+    If the estimator has a third output, that learns the logit of harm.
     It ends with the weights that had the lowest squared error of success on trials that were set aside.
     """
 
@@ -170,24 +167,26 @@ class EstimatorLearner(Learner):
         estimator: Perceptron,
         skill: Perceptron,
         practice: Practice,
-        learning: Learning,
+        learning: ReplayLearning,
         caution: float,
         random: Generator,
     ) -> None:
-        super().__init__(
-            estimator, skill, practice, learning, caution, _OUTCOME_TICKS + 2 * learning.trial_steps, random
-        )
+        super().__init__(estimator, practice, learning, _OUTCOME_TICKS + 2 * learning.trial_steps, random)
+        self._skill, self._caution = skill, caution
         self._fill_replay()
         self._validation = self._replay.outcomes(_VALIDATION_SAMPLES, learning.trial_steps, random)
         self._fill_replay()
         self._best = {"lowest_error": np.array(np.inf), **estimator.state("best")}
+
+    def _choose(self, features: Features, progress: float) -> NDArray:
+        return _best_actions(self._skill(features), self._caution)
 
     def _fill_replay(self) -> None:
         for _ in range(len(self._replay.ring.ends)):
             self._act(0)
 
     def report(self) -> dict[str, float]:
-        states, arrived, _ = self._validation
+        states, arrived = self._validation[0], self._validation[1] == End.ARRIVED
         with torch.no_grad():
             error = float(np.mean((self.network(states)[:, 0].sigmoid().cpu().numpy() - arrived) ** 2))
         if error < self._best["lowest_error"]:
@@ -206,7 +205,10 @@ class EstimatorLearner(Learner):
 
     def _loss(self) -> torch.Tensor:
         states, *labels = self._replay.outcomes(self._learning.batch, self._learning.trial_steps, self._random)
-        arrived, lasted = self._tensors(*labels)
-        logit, log_duration = self.network(states).unbind(1)
-        duration_error = (arrived * (log_duration - lasted.log()) ** 2).mean()
-        return functional.binary_cross_entropy_with_logits(logit, arrived) + duration_error
+        ends, lasted = self._tensors(*labels)
+        arrived, hurt = (ends == End.ARRIVED).float(), (ends == End.HURT).float()
+        success, log_duration, *harm = self.network(states).unbind(1)
+        loss = functional.binary_cross_entropy_with_logits(success, arrived)
+        if harm:
+            loss = loss + functional.binary_cross_entropy_with_logits(harm[0], hurt)
+        return loss + (arrived * (log_duration - lasted.log()) ** 2).mean()

@@ -18,9 +18,9 @@ from mario_sim.perception.bearings import cell_of, mirrored_action
 from mario_sim.snapshot import BODY, Bodies
 from mario_sim.tasks.navigation import ACTION_FRAMES, is_in_cell
 from mario_sim.tasks.state import show_mario
-from mario_sim.tiles import SOLID, Grid
+from mario_sim.tiles import FLOOR, SOLID, Grid
 from svp_planner.network import Features
-from svp_planner.recipes import Recipe
+from svp_planner.recipes import MazeRecipe
 from svp_planner.senses import (
     Errand,
     Senses,
@@ -37,7 +37,7 @@ from svp_planner.senses import (
     way_to,
 )
 from svp_planner.training.grounds import make_grounds
-from svp_planner.training.replay import End, Practice, Tick
+from svp_planner.training.replay import End, Tick
 
 _TRIAL = np.dtype([("ground", "i4"), ("column", "i4"), ("row", "i4"), ("age", "i4"), ("land", "?")], align=True)
 
@@ -65,8 +65,8 @@ class _Gym(NamedTuple):
     """Also practise as big Mario."""
 
 
-class MazePractice(Practice):
-    def __init__(self, recipe: Recipe, worlds: int, random: Generator) -> None:
+class MazePractice:
+    def __init__(self, recipe: MazeRecipe, worlds: int, random: Generator) -> None:
         count = min(recipe.skill.decisions // _DECISIONS_A_GROUND + 100, _MOST_GROUNDS)
         grounds = make_grounds(recipe.terrain, count, random)
         senses = recipe.sight.senses()
@@ -173,6 +173,14 @@ def _distance(world: World, trial: Any) -> float:
     return np.hypot(world.mario.x - (16 * trial.column + 8), world.mario.y - (16 * trial.row + 15)) / 16
 
 
+@internal
+def _is_over_a_pit(world: World) -> bool:
+    floors, column = 0, min(cell_of(world.mario.x), world.width - 1)
+    for row in range(max(cell_of(world.mario.y), 0), world.height):
+        floors += FLOOR[tiles_of(world)[row, column]]
+    return not floors
+
+
 @inlined
 def _try_action(senses: Senses, world: World, trial: Any, action: int) -> End:
     mario = world.mario
@@ -184,7 +192,9 @@ def _try_action(senses: Senses, world: World, trial: Any, action: int) -> End:
     if has_landed(mario.x, mario.y, mario.vx, mario.on_ground, trial.column, trial.row):
         return End.ARRIVED
     _, across, down = _bearing(senses, world, trial)
-    return End.GOES_ON if world.outcome == Outcome.PLAYING and in_window(senses, across, down, 0) else End.FAILED
+    if world.outcome == Outcome.PLAYING and in_window(senses, across, down, 0):
+        return End.GOES_ON
+    return End.HURT if _is_over_a_pit(world) else End.FAILED
 
 
 @kernel

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from mario_sim.controls import ACTIONS
 from mario_sim.jit import compiled, inlined
 from svp_planner.network import Features, Floats
 
@@ -31,8 +30,6 @@ class Tick(NamedTuple):
     ends: NDArray[np.uint8]
     ages: NDArray[np.uint8]
     """How many decisions the trial had made."""
-    perils: NDArray[np.uint16]
-    """A bit for each action that would have been perilous."""
 
 
 class Practice(Protocol):
@@ -44,9 +41,6 @@ class Practice(Protocol):
     def observe(self, tick: Tick) -> None:
         """Fill in the tick's features, starting a new trial wherever one has ended."""
 
-    def foresee(self, tick: Tick) -> None:
-        """Fill in the tick's perils. Only a cautious skill asks for them."""
-
     def play(self, tick: Tick, trial_steps: int) -> None:
         """Play the tick's actions, and fill in the rest of it."""
 
@@ -55,7 +49,7 @@ class Replay:
     def __init__(self, ticks: int, worlds: int, features: int) -> None:
         shape = ticks, worlds
         self.ring = Tick(
-            np.zeros((*shape, features), np.int8), *(np.zeros(shape, kind) for kind in ("u1", "f4", "u1", "u1", "u2"))
+            np.zeros((*shape, features), np.int8), *(np.zeros(shape, kind) for kind in ("u1", "f4", "u1", "u1"))
         )
         self._slots = [Tick(*(array[tick] for array in self.ring)) for tick in range(ticks)]
         self.ticks = 0
@@ -63,6 +57,10 @@ class Replay:
     def next_tick(self) -> Tick:
         self.ticks += 1
         return self._slots[(self.ticks - 1) % len(self._slots)]
+
+    def latest(self) -> NDArray[np.int64]:
+        """The ring's ticks, from the oldest to the newest."""
+        return np.roll(np.arange(len(self._slots)), -self.ticks)
 
     def _draw(self, count: int, lookahead: int, random: Generator) -> NDArray[np.int64]:
         """Slots that have a tick before them, and `lookahead` after."""
@@ -72,11 +70,11 @@ class Replay:
         )
 
     def transitions(self, count: int, steps: int, discount: float, random: Generator) -> tuple[NDArray, ...]:
-        """States, those up to `steps` later, actions, rewards, the later states' weights, harms and perils."""
+        """States, those up to `steps` later, actions, rewards, the later states' weights, and harms."""
         return _transitions(self.ring, self._draw(count, steps, random), steps, discount)
 
     def outcomes(self, count: int, trial_steps: int, random: Generator) -> tuple[NDArray, ...]:
-        """States, whether their trials arrived, and how many more decisions they lasted.
+        """States, how their trials ended, and how many more decisions they lasted.
 
         Half are the first states of trials. The rest are from the first half of the time allowed, since a later
         state had too little of it left.
@@ -96,15 +94,13 @@ def _transitions(ring: Tick, slots: NDArray[np.int64], steps: int, discount: flo
     count = len(slots)
     states, later_states = np.empty((count, width), np.int8), np.empty((count, width), np.int8)
     actions, rewards, weights = np.empty(count, np.int64), np.zeros(count, np.float32), np.ones(count, np.float32)
-    harms, perils = np.zeros(count, np.float32), np.empty((count, ACTIONS), np.float32)
+    harms = np.zeros(count, np.float32)
     for sample, slot in enumerate(slots):
         tick, world = slot // worlds % ticks, slot % worlds
         if ring.ends[tick, world] == End.CUT:
             tick = (tick - 1) % ticks  # it has no action, so take the step that led to it
         _copy_state(ring, tick, world, states, sample)
         actions[sample] = ring.actions[tick, world]
-        for action in range(ACTIONS):
-            perils[sample, action] = ring.perils[tick, world] >> action & 1
         for _ in range(steps):
             end = ring.ends[tick, world]
             if end == End.CUT:
@@ -114,14 +110,14 @@ def _transitions(ring: Tick, slots: NDArray[np.int64], steps: int, discount: flo
             weights[sample] *= discount if end == End.GOES_ON else 0
             tick = (tick + 1) % ticks
         _copy_state(ring, tick, world, later_states, sample)
-    return states, later_states, actions, rewards, weights, harms, perils
+    return states, later_states, actions, rewards, weights, harms
 
 
 @compiled
 def _outcomes(ring: Tick, slots: NDArray[np.int64], oldest: int) -> tuple[NDArray, ...]:
     ticks, worlds, width = ring.features.shape
     count = len(slots)
-    states, arrived, lasted = np.empty((count, width), np.int8), np.empty(count, np.float32), np.ones(count, np.float32)
+    states, ends, lasted = np.empty((count, width), np.int8), np.empty(count, np.uint8), np.ones(count, np.float32)
     for sample, slot in enumerate(slots):
         tick, world = slot // worlds % ticks, slot % worlds
         while ring.ages[tick, world] > (oldest if sample % 2 else 0):
@@ -130,5 +126,5 @@ def _outcomes(ring: Tick, slots: NDArray[np.int64], oldest: int) -> tuple[NDArra
         while ring.ends[tick, world] == End.GOES_ON:
             tick = (tick + 1) % ticks
             lasted[sample] += 1
-        arrived[sample] = ring.ends[tick, world] == End.ARRIVED
-    return states, arrived, lasted
+        ends[sample] = ring.ends[tick, world]
+    return states, ends, lasted

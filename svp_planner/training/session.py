@@ -12,10 +12,11 @@ from mario_sim.controls import ACTIONS
 from mario_sim.errors import InputError
 from mario_sim.storage import load_arrays, save_arrays
 from svp_planner.model import FILE_NAME, save_weights
-from svp_planner.recipes import Recipe
-from svp_planner.senses import feature_count
+from svp_planner.recipes import MazeRecipe, Recipe
+from svp_planner.senses import input_count
 from svp_planner.training.learners import EstimatorLearner, Learner, SkillLearner
 from svp_planner.training.perceptron import Perceptron, device_named
+from svp_planner.training.practice import MazePractice
 from svp_planner.training.replay import Practice
 
 CHECKPOINT_FORMAT = 1
@@ -26,7 +27,26 @@ _CHECKPOINT_SECONDS = 30
 _REPORTS_A_STAGE = 40
 
 
-MakePractice = Callable[[Recipe, int, np.random.Generator], Practice]
+class Curriculum(NamedTuple):
+    """How one kind of skill is taught."""
+
+    practice: Callable[[Any, int, np.random.Generator], Practice]
+    """From a recipe and a number of worlds."""
+    learner: Callable[..., Learner]
+    """Takes what `SkillLearner` takes."""
+    networks: Callable[[Any, torch.device], tuple[Perceptron, Perceptron]]
+    """The skill and the estimator for a recipe, untrained."""
+
+
+def _maze_networks(recipe: MazeRecipe, device: torch.device) -> tuple[Perceptron, Perceptron]:
+    hidden, groups = [input_count(recipe.sight.senses()), *recipe.layers], 2 if recipe.skill.caution else 1
+    skill = Perceptron([*hidden, groups * ACTIONS], device, groups)
+    if recipe.skill.caution:
+        torch.nn.init.constant_(skill.head.bias[-1:], -6)  # until he has come to harm, he expects none
+    return skill, Perceptron([*hidden, 1 + groups], device)
+
+
+MAZES = Curriculum(MazePractice, SkillLearner, _maze_networks)
 
 
 class Stage(NamedTuple):
@@ -44,20 +64,17 @@ class Session:
         self,
         agent: str,
         recipe: Recipe,
-        make_practice: MakePractice,
+        curriculum: Curriculum,
         folder: Path,
         seed: int = 0,
         device: str = "cpu",
         threads: int | None = None,
     ) -> None:
-        self._make_practice = make_practice
+        self._curriculum = curriculum
         self._agent, self._recipe, self._folder, self._seed = agent, recipe, folder, seed
         torch.manual_seed(seed)
         torch.set_num_threads(threads or torch.get_num_threads())
-        hidden = [feature_count(recipe.sight.senses()), *recipe.layers]
-        groups = 3 if recipe.skill.caution else 1
-        self._skill = Perceptron([*hidden, groups * ACTIONS], device_named(device), groups)
-        self._estimator = Perceptron([*hidden, 2], device_named(device))
+        self._skill, self._estimator = curriculum.networks(recipe, device_named(device))
         self._stages = [
             Stage(name, max(round(getattr(recipe, name).decisions * share), 1), sum(recipe.rounds[:number]), share)
             for number, share in enumerate(recipe.rounds)
@@ -80,7 +97,9 @@ class Session:
         if self._stage == len(self._stages):
             return
         self._began = time.monotonic() - self._seconds
-        practice = self._make_practice(self._recipe, WORLDS, np.random.default_rng([self._seed, 0, self.decisions]))
+        practice = self._curriculum.practice(
+            self._recipe, WORLDS, np.random.default_rng([self._seed, 0, self.decisions])
+        )
         while self._stage < len(self._stages):
             random = np.random.default_rng([self._seed, self._stage + 1, self._done])
             stage = self._stages[self._stage]
@@ -97,13 +116,12 @@ class Session:
         recipe = self._recipe
         learner: Learner
         if stage.network == "skill":
-            learner = SkillLearner(self._skill, practice, recipe.skill, random, stage.explored, stage.share)
+            learner = self._curriculum.learner(self._skill, practice, recipe.skill, random, stage.explored, stage.share)
         else:
             if recipe.warm_estimator and not self._done:
-                self._estimator.layers.load_state_dict(self._skill.layers.state_dict())
-            learner = EstimatorLearner(
-                self._estimator, self._skill, practice, recipe.estimator, recipe.skill.caution, random
-            )
+                self._estimator.hidden().load_state_dict(self._skill.hidden().state_dict())
+            caution = getattr(recipe.skill, "caution", 0)
+            learner = EstimatorLearner(self._estimator, self._skill, practice, recipe.estimator, caution, random)
         if self._done:
             learner.restore(self._resumed)
         return learner

@@ -36,7 +36,7 @@ def test_weights_play():
 def test_a_checkpoint_resumes(tmp_path):
     pytest.importorskip("torch", reason="the train extra is not installed")
     shutil.copytree(SAMPLES / "svp", tmp_path / "svp")
-    assert "16,000 decisions" in mario(
+    assert "23,000 decisions" in mario(
         "train", "svp", "--budget", 0.0001, "--set", "layers=[4]", "--out", tmp_path / "svp"
     )
 

@@ -63,6 +63,14 @@ def test_a_fall_longer_than_the_window_needs_waypoints_in_the_air():
     assert (blind.act(episode.snapshot()), blind.overlay.label) == (IDLE, "no_path")
 
 
+def test_a_plan_does_not_rest_in_the_air_over_a_pit_that_it_can_jump():
+    level = Level(["-" * 40] * 13 + ["X" * 8 + "-" * 6 + "X" * 6 + "-" * 6 + "X" * 14], start=feet_in((2, 12)))
+    agent, rows = make_agent("svp"), set()
+    episode = Episode(EpisodeSpec.navigation(level, (38, 12)))
+    result = play(agent, episode, lambda _: rows.update(level.rows[-1][column] for column, _ in agent.overlay.plan))
+    assert (result["outcome"], rows) == ("won", {"X"})
+
+
 def test_the_replanning_threshold_decides_when_a_step_has_failed():
     def plans(k):
         agent, seen = make_agent("svp-basis", {"k": k}), []

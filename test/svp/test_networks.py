@@ -30,7 +30,7 @@ def test_the_compiled_network_computes_what_plain_numpy_does(agent):
     for layer, (inputs, outputs) in enumerate(zip(network.sizes, network.sizes[1:], strict=False)):
         activity = np.maximum(activity, 0) if layer else activity
         activity = activity @ network.weights[layer, :inputs, :outputs] + network.biases[layer, :outputs]
-    assert network.activity[-1, :12] == pytest.approx(activity, abs=1e-3)
+    assert network.activity[-1, : network.sizes[-1]] == pytest.approx(activity, abs=1e-3)
     assert model.features.max() >= UNIT
 
 
@@ -39,7 +39,7 @@ def test_estimates_for_many_waypoints_equal_those_for_one():
     snapshot = settled(maze.level, maze.goal)
     steps = estimator.from_state(snapshot.tiles, snapshot.bodies, standing_cells(snapshot.tiles), maze.goal)
     assert len(steps) > 10
-    for _, target, *estimate in steps.tolist():
+    for _, target, *estimate, _ in steps.tolist():
         alone = estimator.toward(snapshot.tiles, snapshot.bodies, divmod(target, 33)[::-1], maze.goal)
         assert alone == pytest.approx(estimate, rel=1e-3, abs=1e-4)
 
@@ -60,14 +60,14 @@ def test_replay_sums_rewards_up_to_the_end_of_a_trial():
         tick, place = replay.next_tick(), number % 6
         tick.features[:], tick.ends[:], tick.rewards[:] = place, trials[place], place + 1
         tick.ages[:] = (0, 1, 2, 0, 1, 0)[place]
-    states, later, _, rewards, weights, harms, _ = replay.transitions(300, 2, 0.5, np.random.default_rng(0))
+    states, later, _, rewards, weights, harms = replay.transitions(300, 2, 0.5, np.random.default_rng(0))
     seen = set(zip(states[:, 0], rewards, weights, np.where(weights, later[:, 0], -1), harms, strict=True))
     assert seen == {(0, 2, 0.25, 2, 0), (1, 3.5, 0, -1, 0), (2, 3, 0, -1, 0), (3, 4, 0.5, 4, 0), (5, 6, 0, -1, 1)}
-    states, arrived, lasted = replay.outcomes(300, 2, np.random.default_rng(0))
-    assert set(zip(states[:, 0], arrived, lasted, strict=True)) == {
-        (0, 1, 3),
-        (1, 1, 2),
-        (3, 0, 2),
-        (4, 0, 1),
-        (5, 0, 1),
+    states, ends, lasted = replay.outcomes(300, 2, np.random.default_rng(0))
+    assert set(zip(states[:, 0], ends, lasted, strict=True)) == {
+        (0, End.ARRIVED, 3),
+        (1, End.ARRIVED, 2),
+        (3, End.CUT, 2),
+        (4, End.CUT, 1),
+        (5, End.HURT, 1),
     }

@@ -26,7 +26,7 @@ SMALL = (
 def test_training_learns_resumes_after_ctrl_c_and_gives_weights_that_play(tmp_path):
     (tmp_path / "physics.yaml").write_text("jump_frames: 8")
     out = tmp_path / "run"
-    command = "train", "svp", "--budget", 0.004, *SMALL, "--physics", tmp_path / "physics.yaml", "--out", out
+    command = "train", "svp", "--budget", 0.003, *SMALL, "--physics", tmp_path / "physics.yaml", "--out", out
     process = start(*MARIO, *command)
     wait_until((out / "checkpoint.npz").exists)
     os.killpg(process.pid, signal.SIGINT)
@@ -34,7 +34,7 @@ def test_training_learns_resumes_after_ctrl_c_and_gives_weights_that_play(tmp_pa
     assert process.returncode == 130
     before = load_arrays(out / "checkpoint.npz", "SVP training", 1)[0]["curve"]
     assert "another recipe" in refusal("train", "svp", "--out", out)
-    assert "640,000 decisions" in mario(*command)
+    assert "690,000 decisions" in mario(*command)
     rows = list(csv.DictReader((out / "curve.csv").open()))
     assert [float(row["success"]) for row in rows[: len(before)]] == [row["success"] for row in before]
     skill = [float(row["success"]) for row in rows if row["network"] == "skill"]
@@ -45,7 +45,7 @@ def test_training_learns_resumes_after_ctrl_c_and_gives_weights_that_play(tmp_pa
 
 
 def test_hybrid_trains_its_networks_and_its_objectives(tmp_path):
-    mario("train", "hybrid", "--budget", 0.0005, "--set", "layers=[32]", "--out", tmp_path)
+    mario("train", "hybrid", "--budget", 0.0004, "--set", "layers=[32]", "--out", tmp_path)
     assert load_arrays(tmp_path / "tables.npz", "SARSA tables", 1)[0]["episodes"] == 2
     assert "frames" in mario("eval", "hybrid", "--weights", tmp_path, "--time-limit", 5)
 
