@@ -3,10 +3,12 @@
 import shutil
 
 import pytest
+import yaml
 from command import ROOT, mario, results_in
 
 from mario_bringup.agents import make_agent
 from mario_sim import Game, Level
+from mario_sim.storage import load_arrays
 from mario_sim.tasks.episode import Episode, play
 from mario_sim.tasks.worlds import Specs, World
 
@@ -36,8 +38,10 @@ def test_weights_play():
 def test_a_checkpoint_resumes(tmp_path):
     pytest.importorskip("torch", reason="the train extra is not installed")
     shutil.copytree(SAMPLES / "svp", tmp_path / "svp")
+    recipe = load_arrays(SAMPLES / "svp/checkpoint.npz", "SVP training", 1)[0]["recipe"]
+    (tmp_path / "recipe.yaml").write_text(yaml.safe_dump(recipe))
     assert "23,000 decisions" in mario(
-        "train", "svp", "--budget", 0.0001, "--set", "layers=[4]", "--out", tmp_path / "svp"
+        "train", "svp", "--settings", tmp_path / "recipe.yaml", "--out", tmp_path / "svp"
     )
 
 

@@ -97,12 +97,12 @@ def test_wins_settle_the_tables_and_losses_unsettle_them():
     def settled(**world):
         brain, arena = Brain("hrl"), Arena(Specs(World(**world), "competition")[0])
         brain.mind["settled"] = 5
-        for _ in range(100):
+        for _ in range(200):
             arena.play(brain)
         return brain.mind["settled"], brain.mind["losses"]
 
     assert settled(seed="121") > (5, 0)
-    assert settled(seed="121", time_limit=1) == (0, 100)
+    assert settled(seed="121", time_limit=1) == (0, 200)
 
 
 def test_memory_repeats_all_but_its_last_seven_steps():

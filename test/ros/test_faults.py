@@ -21,8 +21,11 @@ def pid_of(run, node):
 def test_nodes_start_in_any_order(bench, order, tmp_path):
     processes = {}
     for name in order.split():
+        # Wait for the earlier ones only: with the last, the episode can be over before the node has been seen.
+        bench.until(
+            lambda: {(each, bench.namespace) for each in processes} <= {*bench.node.get_node_names_and_namespaces()}
+        )
         processes[name] = bench.launch(name, task="navigation", fast=True, maze=5, out=tmp_path / "run")
-        bench.until(lambda name=name: (name, bench.namespace) in bench.node.get_node_names_and_namespaces())
     bench.finish(processes["simulator"])
     mario("eval", "svp", "--maze", 5, "--out", tmp_path / "eval")
     assert results_in(tmp_path / "run") == results_in(tmp_path / "eval")

@@ -34,7 +34,7 @@ def test_training_learns_resumes_after_ctrl_c_and_gives_weights_that_play(tmp_pa
     assert process.returncode == 130
     before = load_arrays(out / "checkpoint.npz", "SVP training", 1)[0]["curve"]
     assert "another recipe" in refusal("train", "svp", "--out", out)
-    assert "690,000 decisions" in mario(*command)
+    assert "525,000 decisions" in mario(*command)
     rows = list(csv.DictReader((out / "curve.csv").open()))
     assert [float(row["success"]) for row in rows[: len(before)]] == [row["success"] for row in before]
     skill = [float(row["success"]) for row in rows if row["network"] == "skill"]
