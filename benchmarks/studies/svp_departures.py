@@ -10,7 +10,7 @@ from mario_bringup.training.networks import train_networks
 from mario_sim.tasks.worlds import Specs, World
 from svp_planner.recipes import RECIPES
 
-BRIEF = RECIPES["svp"].scaled(0.015).changed(rounds=(1,))
+BRIEF = RECIPES["svp"].scaled(0.03).changed(rounds=(1,))
 MAZES, COURSES = 300, 30
 
 TRAINING = {
