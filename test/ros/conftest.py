@@ -2,6 +2,7 @@ import contextlib
 import itertools
 import os
 import signal
+import subprocess
 import sys
 from collections import defaultdict
 
@@ -16,8 +17,11 @@ class Bench:
 
     def __init__(self, rclpy):
         self.namespace = f"/test{os.getpid()}_{next(_numbers)}"
-        self.node = rclpy.create_node("probe", namespace=self.namespace)
-        self._executor = rclpy.executors.SingleThreadedExecutor()
+        # A context that has known killed processes can take seconds to find those that inherit their ports.
+        self._context = rclpy.Context()
+        rclpy.init(context=self._context, signal_handler_options=rclpy.signals.SignalHandlerOptions.NO)
+        self.node = rclpy.create_node("probe", namespace=self.namespace, context=self._context)
+        self._executor = rclpy.executors.SingleThreadedExecutor(context=self._context)
         self._executor.add_node(self.node)
         self.heard, self._processes, self._publishers = defaultdict(list), [], {}
 
@@ -46,9 +50,23 @@ class Bench:
     def until(self, condition, seconds=PATIENCE):
         return wait_until(condition, seconds, lambda: self._executor.spin_once(0.01))
 
+    def meet(self, node):
+        """Wait until a node has found all that the probe has made so far, which it shows by answering a new client."""
+        from rcl_interfaces.srv import ListParameters
+
+        client = self.node.create_client(ListParameters, f"{node}/list_parameters")
+
+        def answers():
+            future = client.call_async(ListParameters.Request())
+            self._executor.spin_until_future_complete(future, 0.5)
+            return future.done()
+
+        self.until(client.service_is_ready)
+        self.until(answers)
+
     def call(self, kind, name, **request):
         client = self.node.create_client(kind, name)
-        # A service can be found before it has found the client to answer.
+        self.meet(name.partition("/")[0])
         self.until(client.service_is_ready)
         future = client.call_async(kind.Request(**request))
         self.until(future.done, 20)
@@ -70,24 +88,23 @@ class Bench:
         return output, errors
 
     def close(self):
-        for process in self._processes:
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
+        # Gently first, since a killed process leaves its shared memory behind.
+        for stop in (signal.SIGINT, signal.SIGKILL):
+            for process in self._processes:
+                with contextlib.suppress(ProcessLookupError):
+                    os.killpg(process.pid, stop)
+            for process in self._processes:
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    process.wait(5)
         self._executor.shutdown()
         self.node.destroy_node()
-
-
-@pytest.fixture(scope="session")
-def ros():
-    rclpy = pytest.importorskip("rclpy", reason="the ros extra is not installed")
-    pytest.importorskip("rclpy.executors")
-    rclpy.init(signal_handler_options=rclpy.signals.SignalHandlerOptions.NO)
-    yield rclpy
-    rclpy.shutdown()
+        self._context.shutdown()
+        self._context.destroy()
 
 
 @pytest.fixture
-def bench(ros):
-    with contextlib.closing(Bench(ros)) as bench:
+def bench():
+    rclpy = pytest.importorskip("rclpy", reason="the ros extra is not installed")
+    pytest.importorskip("rclpy.executors")
+    with contextlib.closing(Bench(rclpy)) as bench:
         yield bench

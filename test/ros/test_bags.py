@@ -99,7 +99,7 @@ def test_a_newer_bag_is_refused(bag, tmp_path):
 def test_the_world_replayed_into_a_live_planner_gives_the_same_plans(bag, bench):
     bench.listen(topics.PLAN, topics.WAYPOINT)
     bench.launch("planner")
-    bench.until(lambda: bench.node.count_subscribers(topics.STATUS.name))
+    bench.meet("planner")
     bench.finish(bench.launch("player", bag=bag, only="world/", listeners=1, rate=500))
     recorded = [decode(topic, data) for topic, data in Bag(bag).messages() if topic is topics.PLAN]
     bench.until(lambda: len(bench.heard[topics.PLAN]) >= len(recorded), 10)
@@ -107,8 +107,10 @@ def test_the_world_replayed_into_a_live_planner_gives_the_same_plans(bag, bench)
 
 
 def test_replay_publishes_every_snapshot(bag, bench):
-    bench.listen(topics.STATUS)
-    assert f"published {verified(bag).snapshots} snapshots" in bench.finish(bench.mario("replay", bag, "--fast"))[0]
+    count = f"published {verified(bag).snapshots} snapshots"
+    assert count in bench.finish(bench.mario("replay", bag, "--fast"))[0]
+    bench.listen(topics.STATUS)  # a fast replay can be over before a listener has been found
+    assert count in bench.finish(bench.mario("replay", bag))[0]
     bench.until(lambda: bench.status()["episode"] == "2" and bench.status()["outcome"] != "playing", 10)
 
 

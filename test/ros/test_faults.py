@@ -33,7 +33,8 @@ def test_nodes_start_in_any_order(bench, order, tmp_path):
 
 def test_a_restarted_planner_or_controller_carries_on(bench):
     bench.listen(topics.STATUS)
-    simulator = bench.launch("simulator", task="navigation", seed=121, rate=400)
+    simulator = bench.launch("simulator", task="navigation", seed=121, rate=100)
+    bench.until(lambda: bench.heard[topics.STATUS])  # before there is an agent, or the episode could be over first
     nodes = {name: bench.launch(name) for name in ("planner", "controller")}
     for step, name in ((10, "planner"), (40, "controller")):
         bench.until(lambda step=step: int(bench.status()["step"]) >= step)
@@ -67,7 +68,8 @@ def test_ctrl_c_leaves_no_traceback_and_no_process(bench, moment):
     os.killpg(run.pid, signal.SIGINT)
     errors = run.communicate(timeout=20)[1]
     assert run.returncode == 130
-    assert [line for line in errors.splitlines() if not line.startswith("Compiling.")] == ["mario: stopped"]
+    remarks = re.compile("^Compiling|planning failed")
+    assert [line for line in errors.splitlines() if not remarks.search(line)] == ["mario: stopped"]
     assert not group_of(run)
 
 

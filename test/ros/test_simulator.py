@@ -47,7 +47,7 @@ def test_pause_step_and_reset(bench):
     bench.listen(topics.STATUS, topics.SPEC)
     bench.launch("simulator", fast=True, start_paused=True, seed=121)
     bench.launch("agent", agent="hopper:Hopper")
-    bench.until(lambda: bench.heard[topics.STATUS])
+    bench.until(lambda: bench.heard[topics.STATUS] and bench.heard[topics.SPEC])
     for step in ("1", "2"):
         assert bench.call(Trigger, "simulator/step").success
         bench.until(lambda step=step: bench.status()["step"] == step)
