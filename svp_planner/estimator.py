@@ -32,6 +32,7 @@ Steps = NDArray[np.void]
 Mask = NDArray[np.bool_]
 
 _SOURCES_AT_ONCE = 512
+_FALLING_SPEED = 10  # pixels a frame; the networks are shown it only when he is in the air
 
 
 class Estimator:
@@ -49,9 +50,10 @@ class Estimator:
         return self._steps[: _from_state(self._model, tiles, bodies, waypoints, goal, False, self._steps, 0)].copy()
 
     def from_cells(self, tiles: Grid, sources: NDArray[np.intp], waypoints: Mask, goal: Cell, big: bool) -> Steps:
-        """The steps from hypothetical states: Mario at rest in the middle of each source."""
+        """The steps from hypothetical states: Mario in the middle of each source, at rest or, in the air, falling."""
         imagined = np.zeros(1, BODY)
         imagined["kind"], imagined["facing"] = Kind.BIG_MARIO if big else Kind.SMALL_MARIO, 1
+        imagined["vy"] = _FALLING_SPEED
         parts = [self._steps[:0]]
         for first in range(0, len(sources), _SOURCES_AT_ONCE):
             some = sources[first : first + _SOURCES_AT_ONCE]

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,18 @@ NO_GOAL, NO_PATH, NO_PROGRESS = "no_goal", "no_path", "no_progress"
 
 _HOPELESS_CHANCE = 0.02
 _TOO_MANY_FAILURES = 12
+_RESTING_SPEED = 1  # pixels a frame
+_MOST_WAITS = 2
+
+
+class _Option(NamedTuple):
+    """A step from Mario's real state."""
+
+    waypoint: int
+    risk: float
+    duration: float
+    cost: float
+    """Of the whole way to the goal."""
 
 
 @dataclass
@@ -78,7 +91,7 @@ class Planner:
             self._map: Roadmap = Roadmap(self._estimator, self.planning, snapshot.tiles, goal, bool(big))
         if fresh or self._map.update(snapshot.tiles, goal):
             self._step: _Step | None = None
-            self._failures = 0
+            self._failures = self._waits = 0
         if fresh or mario["on_ground"]:
             self._foothold = self._map.number(snapshot.mario_cell)
         self._before, self._position = self._position, position
@@ -114,31 +127,44 @@ class Planner:
         if self.planning.failure_cost:
             self._map.blame(sources, target)
 
-    def _best_step(self, snapshot: Snapshot) -> tuple[int, float, float] | None:
-        """The waypoint, risk and duration of the first step of the cheapest plan from Mario's real state."""
+    def _best_step(self, snapshot: Snapshot) -> _Option | None:
+        """The first step of the cheapest plan."""
         steps = self._estimator.from_state(snapshot.tiles, snapshot.bodies, self._map.waypoints, self._map.goal)
         steps["source"] = self._foothold
         totals = self._map.costs_of(steps) + self._map.cost_to_goal[steps["target"]]
-        return steps[totals.argmin()].item()[1:4] if np.isfinite(totals).any() else None
+        if self._must_leave(snapshot):
+            totals[steps["target"] == self._foothold] = np.inf
+        return _Option(*steps[totals.argmin()].item()[1:4], totals.min()) if np.isfinite(totals).any() else None
 
-    def _replan(self, snapshot: Snapshot) -> None:
+    def _must_leave(self, snapshot: Snapshot) -> bool:
+        """A step to where he stands is sure and short, so it is often the cheapest, but it only brings him to rest."""
+        mario = snapshot.bodies[0]
+        if not (mario["on_ground"] and self._has_arrived(snapshot, snapshot.mario_cell)):
+            return False
+        return self._waits >= _MOST_WAITS or (abs(mario["vx"]) <= _RESTING_SPEED and bool(mario["may_jump"]))
+
+    def _replan(self, snapshot: Snapshot) -> _Option | None:
         if best := self._best_step(snapshot):
-            self._begin(snapshot, *best)
+            self._begin(snapshot, best.waypoint, best.risk, best.duration)
         else:
             self._step, self.overlay = None, Overlay(label=NO_PATH if snapshot.bodies[0]["on_ground"] else "")
+        return best
 
     def _move_on(self, snapshot: Snapshot, step: _Step) -> None:
         following = self._map.after(step.waypoint)
-        if following is None:
-            self._replan(snapshot)
-        elif self.planning.shortcuts:
-            self._replan(snapshot)
-            if self._step and not self._is_further(self._step.waypoint, step.waypoint):
-                self._blame({step.waypoint}, following)
-        elif self._is_in_range(snapshot, self._map.cell(following)):
+        if following is not None and self.planning.shortcuts:
+            self._choose_the_way_on(snapshot, step.waypoint)
+        elif following is not None and self._is_in_range(snapshot, self._map.cell(following)):
             self._begin(snapshot, following, *self._estimate(snapshot, following))
         else:
             self._replan(snapshot)
+
+    def _choose_the_way_on(self, snapshot: Snapshot, reached: int) -> None:
+        """If the best step leads back, the map was too hopeful about this waypoint, and would send him here again."""
+        best = self._replan(snapshot)
+        self._waits = self._waits + 1 if best and best.waypoint == reached else 0
+        if best and not self._waits and not self._is_further(best.waypoint, reached) and self.planning.failure_cost:
+            self._map.correct(reached, best.cost)
 
     def _is_further(self, waypoint: int, than: int) -> bool:
         return bool(self._map.cost_to_goal[waypoint] < self._map.cost_to_goal[than])
@@ -146,8 +172,8 @@ class Planner:
     def _take_any_shortcut(self, snapshot: Snapshot, step: _Step) -> None:
         """Only to a waypoint that is nearer the goal, so that changes of mind cannot go round in circles."""
         best = self._best_step(snapshot)
-        if best and self._is_further(best[0], step.waypoint):
-            self._begin(snapshot, *best)
+        if best and self._is_further(best.waypoint, step.waypoint):
+            self._begin(snapshot, best.waypoint, best.risk, best.duration)
 
     def _begin(self, snapshot: Snapshot, waypoint: int, risk: float, duration: float) -> None:
         patience = self.planning.patience * duration + 3 if self.planning.failure_cost else math.inf

@@ -61,6 +61,7 @@ class Planning(Settings):
 
     k: float = Field(ge=0, le=1, description="replan once a step's chance has fallen to this share of what it was")
     duration_weight: float = Field(default=0, ge=0, le=100, description="of a step's expected duration in its cost")
+    long_step_weight: float = Field(default=0, ge=0, le=100, description="of the square of its duration beyond five")
     risk_weight: float = Field(default=1, gt=0, le=1000, description="of -log p in a step's cost")
     harm_weight: float = Field(default=0, ge=0, le=1e5, description="of the chance of harm in a step's cost")
     failure_cost: float = Field(default=0, ge=0, le=1000, description="added to steps like one that failed or overran")
@@ -155,6 +156,7 @@ PLANNING = {
     "svp": Planning(
         k=0.2,
         duration_weight=1,
+        long_step_weight=0.1,
         risk_weight=20,
         harm_weight=300,
         failure_cost=6,

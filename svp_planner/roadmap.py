@@ -15,6 +15,8 @@ Costs = NDArray[np.float64]
 _FAILURE = np.dtype([("source", "i4"), ("target", "i4"), ("cost", "f8")])
 _PASSABILITY = SOLID.astype(np.uint8) + FLOOR
 _LEAST_COST = 1e-6  # Dijkstra takes a cost of 0 for a missing edge
+_SHORT_STEP = 5  # decisions
+_CORRECTION_MARGIN = 1  # so that the waypoint does not tie with the step that leaves it
 
 
 def _air_lattice(tiles: Grid) -> Mask:
@@ -67,10 +69,17 @@ class Roadmap:
         _surcharge(self._steps, failures, self._width, self._backward.data)
         self._search()
 
+    def correct(self, source: int, cost: float) -> None:
+        """The way on from this waypoint has proved to cost so much. That holds until the map changes."""
+        shortfall = max(cost - self.cost_to_goal[source], 0)
+        self._backward.data[self._steps["source"] == source] += shortfall + _CORRECTION_MARGIN
+        self._search()
+
     def costs_of(self, steps: Steps) -> Costs:
         planning = self._planning
         costs = planning.duration_weight * steps["duration"] + planning.risk_weight * steps["risk"] + _LEAST_COST
         costs += planning.harm_weight * steps["harm"]
+        costs += planning.long_step_weight * np.maximum(steps["duration"] - _SHORT_STEP, 0) ** 2
         if planning.air_waypoints:
             costs += self._air_costs[steps["target"]]
         _surcharge(steps, self._failures, self._width, costs)

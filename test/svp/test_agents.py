@@ -71,6 +71,21 @@ def test_a_plan_does_not_rest_in_the_air_over_a_pit_that_it_can_jump():
     assert (result["outcome"], rows) == ("won", {"X"})
 
 
+def test_mario_does_not_linger_on_a_waypoint():
+    def stands_on_its_waypoint(episode):
+        snapshot = episode.snapshot()
+        return agent.overlay.plan[:1] == (snapshot.mario_cell,) and bool(snapshot.bodies[0]["on_ground"])
+
+    agent = make_agent("svp")
+    for spec in Specs(World(maze="100-199", family="held-out"), "navigation"):
+        episode, lingering = Episode(spec), 0
+        while episode.outcome == "playing":
+            action = agent.act(episode.snapshot())
+            lingering = lingering + 1 if stands_on_its_waypoint(episode) else 0
+            assert lingering <= 4
+            episode.step(action)
+
+
 def test_the_replanning_threshold_decides_when_a_step_has_failed():
     def plans(k):
         agent, seen = make_agent("svp-basis", {"k": k}), []
