@@ -93,8 +93,9 @@ def _worth(skill: Model, action: int) -> float:
 
 @kernel
 def _best_action(skill: Model, tiles: Grid, bodies: Bodies, column: int, row: int, is_goal: bool) -> int:
-    way, best = run_for(skill, tiles, bodies, column, row, is_goal), 0
+    way, best, most = run_for(skill, tiles, bodies, column, row, is_goal), 0, -np.inf
     for action in range(ACTIONS):
-        if _worth(skill, action) > _worth(skill, best):
-            best = action
+        worth = _worth(skill, action)
+        if worth > most:
+            best, most = action, worth
     return mirrored_action(best, way)
