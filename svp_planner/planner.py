@@ -139,9 +139,8 @@ class Planner:
     def _must_leave(self, snapshot: Snapshot) -> bool:
         """A step to where he stands is sure and short, so it is often the cheapest, but it only brings him to rest."""
         mario = snapshot.bodies[0]
-        if not (mario["on_ground"] and self._has_arrived(snapshot, snapshot.mario_cell)):
-            return False
-        return self._waits >= _MOST_WAITS or (abs(mario["vx"]) <= _RESTING_SPEED and bool(mario["may_jump"]))
+        at_rest = abs(mario["vx"]) <= _RESTING_SPEED and mario["may_jump"]
+        return bool(mario["on_ground"] and (at_rest or self._waits >= _MOST_WAITS))
 
     def _replan(self, snapshot: Snapshot) -> _Option | None:
         if best := self._best_step(snapshot):

@@ -86,6 +86,14 @@ def test_mario_does_not_linger_on_a_waypoint():
             episode.step(action)
 
 
+def test_the_planner_copes_with_mario_beyond_its_map():
+    """As he can be in one of `hybrid`'s detours."""
+    snapshot = Episode(EpisodeSpec.navigation(Level(["-" * 20, "X" * 20], start=feet_in((2, 0))), (12, 0))).snapshot()
+    bodies, planner = snapshot.bodies.copy(), make_agent("svp")._planner
+    bodies["x"], bodies["on_ground"] = 16 * 21, True
+    assert (planner.decide(snapshot._replace(bodies=bodies)), planner.overlay.label) == (None, "no_path")
+
+
 def test_the_replanning_threshold_decides_when_a_step_has_failed():
     def plans(k):
         agent, seen = make_agent("svp-basis", {"k": k}), []
