@@ -134,7 +134,10 @@ class Planner:
         totals = self._map.costs_of(steps) + self._map.cost_to_goal[steps["target"]]
         if self._must_leave(snapshot):
             totals[steps["target"] == self._foothold] = np.inf
-        return _Option(*steps[totals.argmin()].item()[1:4], totals.min()) if np.isfinite(totals).any() else None
+        if not np.isfinite(totals).any():
+            return None
+        _, waypoint, risk, duration, _ = steps[totals.argmin()].item()
+        return _Option(waypoint, risk, duration, totals.min())
 
     def _must_leave(self, snapshot: Snapshot) -> bool:
         """A step to where he stands is sure and short, so it is often the cheapest, but it only brings him to rest."""
