@@ -26,7 +26,7 @@ TRAINING = {
     },
 }
 PLANNING = {
-    "duration in a step's cost": {"duration_weight": 0},
+    "duration in a step's cost": {"duration_weight": 0, "long_step_weight": 0},
     "remembering failures": {"failure_cost": 0},
     "shortcuts": {"shortcuts": False},
     "waypoints in the air": {"air_waypoints": False},
