@@ -47,13 +47,14 @@ def generate_maze(seed: int, family: str = "familiar") -> Maze:
     while True:
         tiles = enclosed(FAMILIES[name](random)) * np.uint8(Tile.STONE)
         standing = standing_cells(tiles)
-        if not (standing & central).any():
+        starts = np.argwhere(standing & central)
+        if not len(starts):
             continue
-        row, column = random.choice(np.argwhere(standing & central)).tolist()
+        row, column = starts[random.integers(len(starts))].tolist()
         level = Level.from_grids(tiles, start=feet_in((column, row)), theme="castle")
         distance = np.maximum(abs(rows - row), abs(columns - column))
         band = standing & (distance >= _NEAREST_GOAL) & (distance <= _FARTHEST_GOAL)
         goals = np.argwhere(band & reachable_cells(level, CLASSIC, _MOST_FRAMES))
         if len(goals):
-            row, column = random.choice(goals).tolist()
+            row, column = goals[random.integers(len(goals))].tolist()
             return Maze(seed, level, (column, row), name)

@@ -18,7 +18,7 @@ def _stone(walls: Walls) -> Grid:
 
 
 def _any_family(random: Generator) -> Walls:
-    walls = FAMILIAR[random.choice(list(FAMILIAR))](random)
+    walls = FAMILIAR[str(random.choice(list(FAMILIAR)))](random)
     if random.random() < 0.2:
         walls = walls.T
     return walls[::-1] if random.random() < 0.3 else walls
