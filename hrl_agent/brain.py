@@ -31,7 +31,8 @@ _KEPT = ("episodes", "settled", "losses", "replayable", "random")
 class Brain:
     def __init__(self, agent: str, tuning: Tuning | None = None, seed: int = 0, learning: bool = True) -> None:
         self.agent, self.tuning = agent, tuning or DEFAULTS[agent]
-        self.minds, self.table, self.script = np.zeros(1, MIND), table_of(), np.zeros(1024, np.uint8)
+        self.minds, self.table = np.zeros(1, MIND), table_of()
+        self.script: Script = np.zeros(1024, np.uint8)
         self.mind: Any = self.minds[0]
         self.mind["tuning"], self.mind["ranges"] = tuple(dict(self.tuning).values()), self.tuning.ranges()
         self.mind["design"], self.mind["learning"] = DESIGNS[agent], learning

@@ -36,8 +36,8 @@ class Roadmap:
         self._estimator, self._planning = estimator, planning
         self.tiles, self.goal, self.big = tiles, goal, big
         self._width = tiles.shape[1]
-        self._steps = np.empty(0, STEP)
-        self._failures = np.empty(0, _FAILURE)
+        self._steps: Steps = np.empty(0, STEP)
+        self._failures: NDArray[np.void] = np.empty(0, _FAILURE)
         self._estimate_columns(np.ones(self._width, bool))
 
     def number(self, cell: Cell) -> int:
