@@ -13,7 +13,9 @@ setup(
     description="An exact, fast Infinite Mario for ROS 2, with hierarchical planning and learning agents",
     license="MIT",
     python_requires=">=3.10",
-    packages=find_packages(include=["mario_sim*", "svp_planner*", "hrl_agent*", "mario_bringup*"]),
+    packages=find_packages(
+        include=["mario_sim*", "svp_planner*", "hrl_agent*", "hybrid_agent*", "mario_bringup*", "mario_cli*"]
+    ),
     package_data={"": ["weights/*/*.npz"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
@@ -24,10 +26,11 @@ setup(
         (f"share/{NAME}/launch", glob("launch/*.launch.py")),
     ],
     install_requires=[
+        "filelock>=3.12",
         "gymnasium>=1.1",
         "joblib>=1.5",
         "matplotlib>=3.6",
-        "numba>=0.60",
+        "numba>=0.60,<0.69",
         "numpy>=1.26",
         "pillow>=10.4",
         "platformdirs>=3",
@@ -35,7 +38,7 @@ setup(
         "pyyaml>=6",
         "rich>=13",
         "scipy>=1.11",
-        "typer>=0.12",
+        "typer>=0.16",
     ],
     extras_require={
         "ros": [
@@ -55,5 +58,5 @@ setup(
         "dev": ["import-linter", "mypy", "pytest", "pytest-xdist", "ruff", "types-PyYAML"],
         "bench": ["stable-baselines3"],
     },
-    entry_points={"console_scripts": ["mario = mario_bringup.cli:main"]},
+    entry_points={"console_scripts": ["mario = mario_cli.__main__:main"]},
 )

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from statistics import median
 
-MARIO = (sys.executable, "-m", "mario_bringup.cli")
+MARIO = (sys.executable, "-m", "mario_cli")
 
 
 def rate(work: Callable[[], object], count: int, repeats: int = 5) -> float:

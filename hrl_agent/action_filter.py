@@ -5,14 +5,14 @@ Actions are as a state shows them, with the subtask's object ahead. A set of act
 
 from hrl_agent.collisions import NEVER, moment_of_harm, travel
 from hrl_agent.mind import Mind, Subtask
+from hrl_agent.perception.objects import Class, Object
+from hrl_agent.perception.view import View, drop_below, is_pit, is_standing, mario_height
 from hrl_agent.states import NO_OBJECT, nearest
+from mario_sim.bearings import cell_of
 from mario_sim.controls import ACTIONS, action_index
 from mario_sim.jit import inlined, internal
 from mario_sim.kinds import Kind
-from mario_sim.perception.bearings import cell_of
-from mario_sim.perception.objects import Class, Object
-from mario_sim.perception.view import View, drop_below, is_pit, is_standing, mario_height
-from mario_sim.tasks.frames import STEP_FRAMES
+from mario_sim.tasks.competition_constants import STEP_FRAMES
 
 EVERY_ACTION = (1 << ACTIONS) - 1
 

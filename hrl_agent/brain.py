@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from hrl_agent.decision import ROWS_A_STEP, decide
 from hrl_agent.memory import Script
 from hrl_agent.mind import MIND, SUBTASK_NAMES
+from hrl_agent.perception.view import look
 from hrl_agent.settings import DEFAULTS, DESIGNS, Design, Tuning
 from hrl_agent.table import Table, table_of, with_room
 from mario_sim.agent import Overlay
@@ -16,7 +17,6 @@ from mario_sim.errors import InputError
 from mario_sim.jit import kernel
 from mario_sim.kinds import OUTCOME_NAMES
 from mario_sim.levels.java_random import seed_random
-from mario_sim.perception.view import look
 from mario_sim.snapshot import Bodies, Snapshot
 from mario_sim.storage import load_arrays, save_arrays
 from mario_sim.tiles import Cell, Grid

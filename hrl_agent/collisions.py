@@ -1,10 +1,10 @@
 """Foreseeing a collision from positions and speeds, by rules of thumb: straight lines, and arcs that end on a floor."""
 
+from hrl_agent.perception.objects import Object, can_be_stomped
+from hrl_agent.perception.view import View, drop_below, mario_height
+from mario_sim.bearings import cell_of
 from mario_sim.jit import inlined, internal
 from mario_sim.kinds import Kind
-from mario_sim.perception.bearings import cell_of
-from mario_sim.perception.objects import Object, can_be_stomped
-from mario_sim.perception.view import View, drop_below, mario_height
 
 NEVER = 99
 

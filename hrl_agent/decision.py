@@ -5,6 +5,8 @@ import numpy as np
 from hrl_agent.action_filter import EVERY_ACTION, allowed_actions
 from hrl_agent.memory import FORGOTTEN_STEPS, Script, remembered_action
 from hrl_agent.mind import Mind, Subtask
+from hrl_agent.perception.objects import MOST_OBJECTS, find_objects
+from hrl_agent.perception.view import View, seen_at
 from hrl_agent.sarsa import (
     NO_ROW,
     blame_the_last_tackle,
@@ -18,13 +20,11 @@ from hrl_agent.settings import Design
 from hrl_agent.states import NO_OBJECT, action_state, flat_state
 from hrl_agent.subtasks import Ending, check_ending, note_any_bump, start_subtask, take_aim
 from hrl_agent.table import Table, row_of
+from mario_sim.bearings import cell_of, mirrored_action
 from mario_sim.controls import IDLE
 from mario_sim.jit import inlined, internal
 from mario_sim.kinds import Kind, Outcome
-from mario_sim.perception.bearings import cell_of, mirrored_action
-from mario_sim.perception.objects import MOST_OBJECTS, find_objects
-from mario_sim.perception.view import View, seen_at
-from mario_sim.snapshot import Seen
+from mario_sim.tasks.competition_constants import Seen
 
 ROWS_A_STEP = MOST_OBJECTS + 2
 """The most that one decision adds to the table."""

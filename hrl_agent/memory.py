@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hrl_agent.mind import Mind, happens
+from hrl_agent.perception.objects import Class
+from hrl_agent.perception.view import View
 from mario_sim.jit import internal
-from mario_sim.perception.objects import Class
-from mario_sim.perception.view import View
 
 Script = NDArray[np.uint8]
 """The actions of the latest episode."""

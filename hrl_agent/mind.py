@@ -5,12 +5,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from hrl_agent.perception.objects import MOST_OBJECTS, OBJECT, Class
+from hrl_agent.perception.view import VIEW
 from hrl_agent.settings import TUNING
 from hrl_agent.table import STATE_SIZE
 from mario_sim.jit import inlined
 from mario_sim.levels.java_random import draw
-from mario_sim.perception.objects import MOST_OBJECTS, OBJECT, Class
-from mario_sim.perception.view import VIEW
 
 
 class Subtask(IntEnum):

@@ -1,13 +1,13 @@
 """The two learners: SARSA on actions, and SMDP SARSA on the choice of an object."""
 
 from hrl_agent.mind import TRACE, Mind, Subtask, happens
+from hrl_agent.perception.view import View
 from hrl_agent.states import NO_OBJECT, choice_state
 from hrl_agent.subtasks import is_candidate, is_in_danger
 from hrl_agent.table import Table, row_of
 from mario_sim.controls import ACTIONS
 from mario_sim.jit import inlined, internal
 from mario_sim.levels.java_random import draw
-from mario_sim.perception.view import View
 
 NO_ROW = -1
 

@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 from pydantic import Field
 
-from mario_sim.perception.objects import Class, Ranges
+from hrl_agent.perception.objects import Class, Ranges
 from mario_sim.settings import Settings
 
 

@@ -1,13 +1,13 @@
 """The states that the learners see. Everything in one is relative to Mario."""
 
 from hrl_agent.mind import Mind, Subtask
+from hrl_agent.perception.objects import Class, Object
+from hrl_agent.perception.view import View, drop_below, is_standing, seen_at
 from hrl_agent.settings import Design
 from hrl_agent.table import ENTITIES, State
+from mario_sim.bearings import cell_of
 from mario_sim.jit import inlined, internal
 from mario_sim.kinds import Kind
-from mario_sim.perception.bearings import cell_of
-from mario_sim.perception.objects import Class, Object
-from mario_sim.perception.view import View, drop_below, is_standing, seen_at
 
 NO_OBJECT = -1
 

@@ -3,14 +3,13 @@
 from enum import IntEnum
 
 from hrl_agent.mind import MOST_GIVEN_UP, Mind, Subtask
+from hrl_agent.perception.objects import Class, Object, can_be_stomped
+from hrl_agent.perception.view import BEARS, BLOCKS, View, drop_below, mario_height, seen_at
 from hrl_agent.states import NO_OBJECT, is_threat, nearest
+from mario_sim.bearings import cell_of
 from mario_sim.jit import inlined, internal
 from mario_sim.kinds import Kind
-from mario_sim.perception.bearings import cell_of
-from mario_sim.perception.objects import Class, Object, can_be_stomped
-from mario_sim.perception.view import BEARS, BLOCKS, View, drop_below, mario_height, seen_at
-from mario_sim.snapshot import Seen
-from mario_sim.tasks.frames import STEP_FRAMES
+from mario_sim.tasks.competition_constants import STEP_FRAMES, Seen
 
 
 class Ending(IntEnum):

@@ -1,1 +1,1 @@
-"""The `mario` command, graphs of nodes, bags, evaluation and reports."""
+"""Graphs of nodes: resolving, launching and supervising them, and their bags."""

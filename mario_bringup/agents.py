@@ -28,7 +28,7 @@ BUILT_IN = {
         ("memory", "single-object", "multi-object", "hrl-plain", "hrl"),
         BuiltIn("hrl_agent.agent:SarsaAgent", "hrl", True),
     ),
-    "hybrid": BuiltIn("hrl_agent.hybrid.agent:HybridAgent", "hybrid"),
+    "hybrid": BuiltIn("hybrid_agent.agent:HybridAgent", "hybrid"),
 }
 TASKS = ("navigation", "competition")
 

@@ -9,10 +9,10 @@ from launch.launch_description import LaunchDescription
 from launch_ros.actions import Node
 
 from mario_bringup.agents import graph_for
-from mario_bringup.commands.options import WORLD_OPTIONS
 from mario_bringup.executables import BAD_INPUT, LEADERS, stay_on_loopback
 from mario_bringup.graph import Graph, claim_namespace
 from mario_bringup.paths import config_folder
+from mario_cli.commands.options import WORLD_OPTIONS
 from mario_sim.errors import InputError
 
 _EVERY_GRAPH = {

@@ -1,51 +1,18 @@
-"""Numba compilation, with a cache that cannot go stale.
-
-Numba's own cache looks only at the file that holds a function, and misses a change to a callee in another file.
-Here each function is cached in a folder named after a hash of its module and of all that the module imports from us.
-"""
+"""Numba compilation, as all our compiled code uses it. A user's own may use it too."""
 
 import hashlib
-import re
 import sys
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import types
-from numba.core import config, event
+from numba.core import event
 from numba.core.registry import CPUDispatcher
-from platformdirs import user_cache_path
+
+from mario_sim.compile_cache import CompileCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-_ROOT = Path(__file__).parent.parent
-_OUR_IMPORT = re.compile(rb"^from ((?:mario_sim|svp_planner|hrl_agent)[\w.]*) import", re.MULTILINE)
-_CACHE = Path(config.CACHE_DIR or user_cache_path("infinite_mario"))
-
-
-@cache
-def _read(source: Path) -> tuple[bytes, list[Path]]:
-    """A source file's digest, and the files that it imports. Importing from a package stands for all its modules."""
-    text = source.read_bytes()
-    imported: list[Path] = []
-    for module in _OUR_IMPORT.findall(text):
-        path = _ROOT.joinpath(*module.decode().split("."))
-        imported += path.glob("*.py") if path.is_dir() else [path.with_suffix(".py")]
-    return hashlib.sha256(text).digest(), imported
-
-
-@cache
-def _cache_folder(source: Path) -> str:
-    sources, pending = set(), [source]
-    while pending:
-        path = pending.pop()
-        if path not in sources:
-            sources.add(path)
-            pending += _read(path)[1]
-    digests = sorted(_read(path)[0] for path in sources)
-    checked = b"checked" if config.BOUNDSCHECK else b""
-    return str(_CACHE / hashlib.sha256(b"".join(digests) + checked).hexdigest()[:16])
 
 
 class _Dispatcher(CPUDispatcher):
@@ -62,13 +29,13 @@ def compiled_with(**options: Any) -> Callable[[Function], Function]:
     defaults = {"forceinline": False, "fastmath": False, "_nrt": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
     def compile_lazily(function: Function) -> Function:
+        if cells := function.__closure__:
+            # Machine code is linked by name, so the closures of one function must not share theirs.
+            held = [cell.cell_contents for cell in cells]
+            names = [(value.__module__, value.__qualname__) if callable(value) else value for value in held]
+            function.__qualname__ += f"_{hashlib.sha256(repr(names).encode()).hexdigest()[:8]}"
         dispatcher = _Dispatcher(function, targetoptions={"nopython": True, **defaults, **options})
-        # Numba reads the folder only here, so the user's own functions keep theirs.
-        theirs, config.CACHE_DIR = config.CACHE_DIR, _cache_folder(Path(function.__code__.co_filename))
-        try:
-            dispatcher.enable_caching()
-        finally:
-            config.CACHE_DIR = theirs
+        dispatcher._cache = CompileCache(dispatcher)
         return cast(Function, dispatcher)
 
     return compile_lazily

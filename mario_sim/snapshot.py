@@ -1,32 +1,11 @@
 """What an agent sees, as plain data."""
 
-from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mario_sim.tiles import TILE_PIXELS, Cell, Grid
-
-VIEW_ROWS, VIEW_COLUMNS = 16, 21
-VIEW_SYMBOLS = " M!$b?|127"
-"""The competition's symbol for each `Seen` code."""
-
-
-class Seen(IntEnum):
-    """A tile as the competition shows it."""
-
-    EMPTY = 0
-    MARIO = 1
-    EXIT = 2
-    COIN = 3
-    BRICK = 4
-    QUESTION = 5
-    PIPE = 6
-    PLATFORM = 7
-    HIDDEN = 8
-    WALL = 9
-
 
 BODY = np.dtype(
     [

@@ -1,5 +1,6 @@
 """Files that a crash cannot damage, and versioned arrays without pickle."""
 
+import hashlib
 import json
 import os
 import zipfile
@@ -15,28 +16,54 @@ from numpy.typing import NDArray
 from mario_sim.errors import InputError
 
 
+def is_stream(path: Path) -> bool:
+    """A device or a pipe, such as /dev/stdout, which holds nothing to lose and cannot be replaced."""
+    return path.exists() and not (path.is_file() or path.is_dir())
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """For writing: the error of a full disk does not say which file it was."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror or error}") from None
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """Write to a file that takes the place of `path` only once it is whole."""
-    check_writable(path)
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        with partial.open("wb") as file:
+    if is_stream(path):
+        with naming(path), path.open("wb") as file:
             yield file
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
+        return
+    if path.is_dir():
+        raise InputError(f"{path} is a folder")
+    check_writable(path)
+    real = path.resolve()
+    partial = real.with_name(f".{real.name}.{os.getpid()}.partial")
+    try:
+        with naming(path):
+            with partial.open("wb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(real)
     finally:
         partial.unlink(missing_ok=True)
 
 
 def check_writable(path: Path) -> None:
-    """Refuse a file that could not be written, before the work that would fill it."""
-    if path.is_dir():
-        raise InputError(f"{path} is a folder")
-    path.parent.mkdir(parents=True, exist_ok=True)
+    """Refuse a file or a folder that could not be written, before the work that would fill it."""
+    with naming(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
     if not os.access(path if path.exists() else path.parent, os.W_OK):
         raise InputError(f"{path} cannot be written")
+
+
+def digest_of(*contents: bytes) -> str:
+    """A short name for contents, by which a result or a checkpoint tells whether they have changed."""
+    return hashlib.sha256(b"".join(hashlib.sha256(content).digest() for content in contents)).hexdigest()[:16]
 
 
 def check_format(source: object, found: object, newest: int) -> None:

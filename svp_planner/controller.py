@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from mario_sim.bearings import cell_of, mirrored_action
 from mario_sim.controls import ACTIONS, IDLE
 from mario_sim.jit import inlined, internal, kernel
-from mario_sim.perception.bearings import cell_of, mirrored_action
 from mario_sim.snapshot import BODY, Bodies, Snapshot
 from mario_sim.tiles import Cell, Grid, Tile
 from svp_planner.model import Model

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from mario_sim.bearings import cell_of
 from mario_sim.jit import inlined, internal, kernel
 from mario_sim.kinds import Kind
-from mario_sim.perception.bearings import cell_of
 from mario_sim.snapshot import BODY, Bodies
 from mario_sim.tiles import Cell, Grid
 from svp_planner.controller import add_sprites, chance, run_for

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mario_sim.bearings import cell_of
 from mario_sim.jit import compiled, inlined, internal, kernel
 from mario_sim.kinds import Kind
-from mario_sim.perception.bearings import cell_of
 from mario_sim.snapshot import Bodies
 from mario_sim.tiles import FLOOR, SOLID, Grid, Tile
 from svp_planner.network import UNIT, Features, level_of

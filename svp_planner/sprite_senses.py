@@ -5,9 +5,9 @@ One small network reads every row, and its results are summed. So what is learne
 
 from typing import Any
 
+from mario_sim.bearings import cell_of
 from mario_sim.jit import inlined, internal
 from mario_sim.kinds import Kind
-from mario_sim.perception.bearings import cell_of
 from mario_sim.snapshot import Bodies
 from mario_sim.tiles import FLOOR, SOLID, Grid
 from svp_planner.network import UNIT, Features, level_of

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-MARIO = [sys.executable, "-m", "mario_bringup.cli"]
+MARIO = [sys.executable, "-m", "mario_cli"]
 PATIENCE = 240  # seconds: a first run compiles
 
 

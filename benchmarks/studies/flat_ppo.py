@@ -12,7 +12,7 @@ from stable_baselines3.common.vec_env import VecNormalize
 
 from benchmarks.peers import PeerEnvs
 from benchmarks.studies.scoring import won_and_return
-from mario_bringup.reports.tables import markdown_table
+from mario_cli.reports.tables import markdown_table
 from mario_sim.envs.vector import CourseVectorEnv
 from svp_planner.training.grounds import FIRST_TRAINING_SEED
 

@@ -10,7 +10,7 @@ from hrl_agent.agent import SHIPPED
 from hrl_agent.settings import DEFAULTS
 from hrl_agent.training.runs import Run, train
 from mario_bringup.agents import make_agent
-from mario_bringup.reports.tables import markdown_table
+from mario_cli.reports.tables import markdown_table
 from mario_sim.tasks.worlds import Specs, World
 
 SEEDS = range(401, 411)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from benchmarks.studies.scoring import results_of, times_par, won
 from mario_bringup.agents import make_agent
-from mario_bringup.reports.tables import markdown_table
-from mario_bringup.training.networks import train_networks
+from mario_cli.reports.tables import markdown_table
+from mario_cli.training.networks import train_networks
 from mario_sim.tasks.worlds import Specs, World
 from svp_planner.recipes import RECIPES
 

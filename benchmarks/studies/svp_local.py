@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mario_bringup.reports.tables import markdown_table, share_with_interval
+from mario_cli.reports.tables import markdown_table, share_with_interval
 from mario_sim.levels.mazes import generate_maze
 from mario_sim.levels.reachability import reachable_cells
 from mario_sim.physics import CLASSIC

@@ -6,15 +6,16 @@ from numpy.typing import NDArray
 from hrl_agent.brain import Brain
 from hrl_agent.decision import decide
 from hrl_agent.memory import Script
+from hrl_agent.perception.view import look
 from hrl_agent.table import Table
 from mario_sim.controls import ACTION_KEYS
 from mario_sim.engine.loading import header_in
 from mario_sim.engine.state import Buffer, record_at
 from mario_sim.jit import kernel
 from mario_sim.kinds import Outcome
-from mario_sim.perception.view import look
-from mario_sim.snapshot import BODY, VIEW_COLUMNS, VIEW_ROWS, Bodies
+from mario_sim.snapshot import BODY, Bodies
 from mario_sim.tasks import competition
+from mario_sim.tasks.competition_constants import VIEW_COLUMNS, VIEW_ROWS
 from mario_sim.tasks.episode import Episode
 from mario_sim.tasks.spec import EpisodeSpec
 from mario_sim.tasks.state import EPISODE

@@ -8,8 +8,8 @@ from mario_sim.engine.blocks import cell, tile_at
 from mario_sim.engine.state import Body, World, f32, sprite_at, tiles_of
 from mario_sim.jit import inlined, internal
 from mario_sim.kinds import Kind
-from mario_sim.snapshot import VIEW_COLUMNS, VIEW_ROWS, Seen
 from mario_sim.tasks.competition import SEEN_AS, STEP_FRAMES, observe_tiles
+from mario_sim.tasks.competition_constants import VIEW_COLUMNS, VIEW_ROWS, Seen
 from mario_sim.tasks.state import EpisodeState, mario_kind
 from mario_sim.tiles import FLOOR, SOLID, Grid, Tile
 

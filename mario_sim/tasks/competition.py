@@ -10,8 +10,8 @@ from mario_sim.engine.frame import camera_x, play_frame
 from mario_sim.engine.state import Body, World, sprite_at, tiles_of
 from mario_sim.jit import inlined, internal
 from mario_sim.kinds import Kind, Outcome
-from mario_sim.snapshot import VIEW_COLUMNS, VIEW_ROWS, Bodies, Seen
-from mario_sim.tasks.frames import STEP_FRAMES
+from mario_sim.snapshot import Bodies
+from mario_sim.tasks.competition_constants import STEP_FRAMES, VIEW_COLUMNS, VIEW_ROWS, Seen
 from mario_sim.tasks.state import EpisodeState, begin_episode, end_episode, mario_kind, step_reward
 from mario_sim.tiles import SOLID, Cell, Grid, Tile
 

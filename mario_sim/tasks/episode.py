@@ -14,8 +14,9 @@ from mario_sim.game import Game
 from mario_sim.jit import compiled
 from mario_sim.kinds import OUTCOME_NAMES
 from mario_sim.levels.level import Level
-from mario_sim.snapshot import BODY, VIEW_COLUMNS, VIEW_ROWS, Bodies, Snapshot
+from mario_sim.snapshot import BODY, Bodies, Snapshot
 from mario_sim.tasks import competition, navigation
+from mario_sim.tasks.competition_constants import VIEW_COLUMNS, VIEW_ROWS
 from mario_sim.tasks.spec import NO_LIMIT, EpisodeSpec, frames_allowed
 from mario_sim.tasks.state import EPISODE, REWARDS, WORLD_OFFSET, show_bodies
 from mario_sim.tiles import Cell, Grid

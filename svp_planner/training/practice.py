@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from mario_sim.bearings import cell_of, mirrored_action
 from mario_sim.controls import ACTION_KEYS, ACTIONS
 from mario_sim.engine.frame import play_frame
 from mario_sim.engine.loading import begin, new_world
@@ -14,7 +15,6 @@ from mario_sim.jit import inlined, internal, kernel
 from mario_sim.kinds import Outcome
 from mario_sim.levels.java_random import JavaRandom, draw, seed_random
 from mario_sim.levels.level import Level
-from mario_sim.perception.bearings import cell_of, mirrored_action
 from mario_sim.snapshot import BODY, Bodies
 from mario_sim.tasks.navigation import ACTION_FRAMES, is_in_cell
 from mario_sim.tasks.state import show_mario

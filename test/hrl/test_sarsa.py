@@ -5,15 +5,15 @@ import numpy as np
 import pytest
 
 from hrl_agent.brain import Brain
+from hrl_agent.perception.objects import Class
 from hrl_agent.settings import DEFAULTS
 from hrl_agent.table import ENTITIES, STATE_SIZE, row_of, table_of, with_room
 from hrl_agent.training.episodes import Arena
 from hrl_agent.training.runs import Run, train
 from mario_bringup.agents import make_agent
-from mario_bringup.reports.learning import summary_of
+from mario_cli.reports.learning import summary_of
 from mario_sim import Level
 from mario_sim.controls import IDLE
-from mario_sim.perception.objects import Class
 from mario_sim.tasks.episode import Episode, play
 from mario_sim.tasks.spec import EpisodeSpec
 from mario_sim.tasks.worlds import Specs, World

@@ -6,7 +6,7 @@ from reference import recorded
 
 from mario_sim import Level
 from mario_sim.controls import action_index
-from mario_sim.snapshot import VIEW_COLUMNS, VIEW_SYMBOLS
+from mario_sim.tasks.competition_constants import VIEW_COLUMNS, VIEW_SYMBOLS
 from mario_sim.tasks.episode import Episode
 from mario_sim.tasks.spec import EpisodeSpec, Instance
 

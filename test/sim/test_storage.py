@@ -1,9 +1,8 @@
-"""Stored files, and the compile cache."""
+"""Stored files."""
 
 import numpy as np
 import pytest
 
-from mario_sim import jit
 from mario_sim.errors import InputError
 from mario_sim.storage import load_arrays, replacing, save_arrays
 
@@ -29,24 +28,3 @@ def test_truncated_foreign_and_newer_files_are_told_apart(tmp_path):
     np.savez(path, header=np.array([{"pickled": 1}], object))
     with pytest.raises(InputError, match="damaged"):
         load_arrays(path, "apples", 2)
-
-
-def test_the_cache_follows_a_change_to_what_a_module_imports(tmp_path, monkeypatch):
-    monkeypatch.setattr(jit, "_ROOT", tmp_path)
-    (tmp_path / "mario_sim").mkdir()
-    sources = {
-        "caller": "from mario_sim.middle import f",
-        "middle": "from mario_sim.callee import g",
-        "callee": "",
-        "other": "",
-    }
-    for name, text in sources.items():
-        (tmp_path / f"mario_sim/{name}.py").write_text(text)
-
-    def folder_after_changing(name):
-        with (tmp_path / f"mario_sim/{name}.py").open("a") as file:
-            file.write("\n")
-        jit._read.cache_clear()
-        return jit._cache_folder.__wrapped__(tmp_path / "mario_sim/caller.py")
-
-    assert folder_after_changing("other") == folder_after_changing("other") != folder_after_changing("callee")

@@ -1,0 +1,68 @@
+"""The competition's observation, as SVP's networks take it: `Tile` codes, and positions from the window's corner."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hrl_agent.perception.objects import is_in_play
+from hrl_agent.perception.view import MOST_BODIES, VIEW, View, is_standing, look, seen_at
+from mario_sim.jit import internal, kernel
+from mario_sim.snapshot import BODY, Bodies, Snapshot
+from mario_sim.tasks.competition_constants import VIEW_COLUMNS, VIEW_ROWS, Seen
+from mario_sim.tiles import Cell, Grid, Tile
+
+_TILE_OF = np.zeros(len(Seen), np.uint8)
+_TILE_OF[[Seen.COIN, Seen.PLATFORM]] = Tile.COIN, Tile.PLATFORM
+_TILE_OF[[Seen.BRICK, Seen.QUESTION]] = Tile.BRICK
+_TILE_OF[[Seen.PIPE, Seen.WALL]] = Tile.STONE
+
+
+@internal
+def set_scene(view: View, last_action: int, tiles: Grid, bodies: Bodies) -> int:
+    """Fill the tiles and the bodies, and return how many bodies there are.
+
+    A step's first frame still has the keys of the last action, so Mario's `facing` is set to the push that they give,
+    and his `jump_counter` to whether they hold jump.
+    """
+    for row in range(VIEW_ROWS):
+        for column in range(VIEW_COLUMNS):
+            seen = view.tiles[row, column]
+            tiles[row, column] = _TILE_OF[
+                seen_at(view, view.left + column, view.top + row) if seen == Seen.EXIT else seen
+            ]
+    count = 0
+    for index in range(view.count):
+        if index == 0 or is_in_play(view, index):
+            bodies[count] = view.bodies[index]
+            bodies[count].x -= 16 * view.left
+            bodies[count].y -= 16 * view.top
+            count += 1
+    bodies[0].on_ground = bodies[0].may_jump = is_standing(view)
+    bodies[0].facing = (last_action // 4 - 1) * (1 + (last_action & 1))
+    bodies[0].jump_counter = last_action & 2
+    return count
+
+
+class Scenery:
+    def __init__(self) -> None:
+        self._views = np.zeros(1, VIEW)
+
+    def of(self, snapshot: Snapshot, last_action: int) -> Snapshot:
+        tiles, bodies = np.empty((VIEW_ROWS, VIEW_COLUMNS), np.uint8), np.empty(MOST_BODIES, BODY)
+        seen = snapshot.tiles, snapshot.bodies, snapshot.origin, snapshot.height
+        count = _scene_of(self._views, *seen, last_action, tiles, bodies)
+        return snapshot._replace(tiles=tiles, bodies=bodies[:count])
+
+
+@kernel
+def _scene_of(
+    views: NDArray[np.void],
+    window: Grid,
+    seen: Bodies,
+    origin: Cell,
+    height: int,
+    last_action: int,
+    tiles: Grid,
+    bodies: Bodies,
+) -> int:
+    look(views[0], window, seen, origin, height)
+    return set_scene(views[0], last_action, tiles, bodies)

@@ -1,0 +1,48 @@
+"""`hybrid`'s objective, planner and controller, made from their settings."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from hrl_agent.brain import Brain
+from hybrid_agent.objective import Objective
+from hybrid_agent.recipe import CAUTION, LEAST_CAUTION, MOST_CAUTION, PLANNING
+from hybrid_agent.routing import CourseController, CoursePlanner
+from svp_planner.model import load_model
+from svp_planner.stages import Networks, PlannerSettings
+
+SHIPPED = Path(__file__).parent / "weights/hybrid"
+
+
+class ControllerSettings(Networks):
+    caution: float = Field(
+        default=CAUTION,
+        ge=LEAST_CAUTION,
+        le=MOST_CAUTION,
+        description="how much the chance of harm weighs against arriving",
+    )
+
+
+class ObjectiveStage(Objective):
+    Settings = Networks
+
+    def __init__(self, **changes: Any) -> None:
+        self.settings = Networks(**changes)
+        super().__init__(Brain.load("hybrid", self.settings.weights or SHIPPED, {}, learning=False)[0])
+
+
+class PlannerStage(CoursePlanner):
+    Settings = PlannerSettings
+
+    def __init__(self, **changes: Any) -> None:
+        self.settings = PlannerSettings(**dict(PLANNING) | changes)
+        super().__init__(load_model("hybrid", self.settings.weights or SHIPPED, "estimator"), self.settings)
+
+
+class ControllerStage(CourseController):
+    Settings = ControllerSettings
+
+    def __init__(self, **changes: Any) -> None:
+        self.settings = ControllerSettings(**changes)
+        super().__init__(load_model("hybrid", self.settings.weights or SHIPPED, "skill"), self.settings.caution)

@@ -1,0 +1,1 @@
+"""Training, the only part of `hybrid` that steps the engine."""

@@ -1,0 +1,1 @@
+"""The `mario` command: evaluation, training, reports and viewers."""

@@ -1,0 +1,36 @@
+"""SVP's planner and controller, made from their settings."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from mario_sim.settings import Settings
+from svp_planner.controller import Controller
+from svp_planner.model import load_model
+from svp_planner.planner import Planner
+from svp_planner.recipes import PLANNING, Planning
+
+
+class Networks(Settings):
+    weights: Path | None = Field(default=None, description="a folder of trained weights, in place of the shipped ones")
+
+
+class PlannerSettings(Planning, Networks):
+    pass
+
+
+class PlannerStage(Planner):
+    Settings = PlannerSettings
+
+    def __init__(self, agent: str, /, **changes: Any) -> None:
+        self.settings = PlannerSettings(**dict(PLANNING[agent]) | changes)
+        super().__init__(load_model(agent, self.settings.weights, "estimator"), self.settings)
+
+
+class ControllerStage(Controller):
+    Settings = Networks
+
+    def __init__(self, agent: str, /, **changes: Any) -> None:
+        self.settings = Networks(**changes)
+        super().__init__(load_model(agent, self.settings.weights, "skill"))

@@ -1,0 +1,117 @@
+"""`mario eval`, `show`, `play` and `run --in-process`, none of which needs ROS."""
+
+import os
+import signal
+import sys
+
+import pytest
+from command import MARIO, ROOT, group_of, mario, refusal, results_in, start, wait_until
+from PIL import Image
+
+from mario_cli.commands.options import WORLD_OPTIONS
+from mario_sim import Game, Level
+from mario_sim.tasks.worlds import Specs, World
+
+WITHOUT = (
+    "import sys; sys.modules.update(rclpy=None, torch=None, pygame=None); from mario_cli.__main__ import main; main()"
+)
+
+
+@pytest.mark.parametrize("command", ["run", "eval", "train", "replay", "play", "show", "reproduce"])
+def test_help_has_an_example_and_loads_no_numpy(command):
+    process = start(sys.executable, "-X", "importtime", *MARIO[1:], command, "--help")
+    output, imports = process.communicate()
+    assert f"Example: mario {command}" in output
+    assert "numpy" not in imports
+
+
+def test_the_world_options_are_the_worlds_settings():
+    assert list(WORLD_OPTIONS) == list(World.model_fields)
+
+
+def test_results_are_the_same_for_any_number_of_jobs_and_in_process(tmp_path):
+    world = "svp", "--maze", "0-29"
+    mario("eval", *world, "--jobs", 1, "--out", tmp_path / "one")
+    mario("eval", *world, "--jobs", 2, "--out", tmp_path / "two")
+    process = start(sys.executable, "-c", WITHOUT, "run", *world, "--in-process", "--fast", "--out", tmp_path / "run")
+    assert "svp: won" in process.communicate()[0]
+    assert results_in(tmp_path / "one") == results_in(tmp_path / "two") == results_in(tmp_path / "run")
+    assert [result["id"] for result in results_in(tmp_path / "one")] == list(range(30))
+
+
+def test_a_lost_episode_is_a_result_whose_keys_replay(tmp_path):
+    assert "dead after" in mario("eval", "hopper:Hopper", "--seed", 5, "--difficulty", 9, "--out", tmp_path / "out")
+    (result,) = results_in(tmp_path / "out")
+    game = Game(Level.generate(5, 9))
+    for keys in result["keys"]:
+        assert game.outcome == "playing"
+        game.frame(int(keys, 16))
+    assert (game.outcome, game.frames, result["format"]) == ("dead", result["frames"], 1)
+
+
+def test_ctrl_c_keeps_the_finished_results(tmp_path):
+    out = tmp_path / "out"
+    process = start(*MARIO, "eval", "svp", "--maze", "0-99999", "--jobs", 2, "--out", out)
+    wait_until(lambda: out.exists() and out.read_text().count("\n") > 30)
+    os.killpg(process.pid, signal.SIGINT)
+    assert "Traceback" not in process.communicate()[1]
+    assert process.returncode == 130
+    assert len(results_in(out)) > 30
+    wait_until(lambda: not group_of(process), 10)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "extra"), [(["run", "svp"], "ros"), (["train", "svp", "--out", "x"], "train"), (["play"], "play")]
+)
+def test_a_missing_extra_is_named_with_its_command(arguments, extra):
+    (line,) = start(sys.executable, "-c", WITHOUT, *arguments).communicate()[1].splitlines()
+    assert f'pip install ".[{extra}]"' in line
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("eval luigi", "unknown agent 'luigi'"),
+        ("eval nowhere:Nobody", "cannot load the agent"),
+        ("eval hopper:Hopper --set rech=1", "rech"),
+        ("eval svp --tasks missing.jsonl", "missing.jsonl: No such file"),
+        ("eval svp --maze 9-3", "rising range"),
+        ("eval svp --maze 1 --seed 2", "do not go together"),
+        ("eval svp --maze 0-999999999999", "limit"),
+        ("eval svp --out .", "is a folder"),
+        ("eval hrl --maze 1", "a maze has none"),
+        ("eval memory --episodes 5 --jobs 2", "learns from one episode to the next"),
+        ("show --seed 1-2 --out a.png", "choose one"),
+    ],
+)
+def test_bad_input_gets_one_line_and_loses_nothing(arguments, cause, tmp_path):
+    (tmp_path / "old").write_text("results")
+    extra = ["--out", "old"] if "--out" not in arguments else []
+    assert cause in refusal(*arguments.split(), *extra, cwd=tmp_path)
+    assert (tmp_path / "old").read_text() == "results"
+
+
+def test_show_draws_and_writes_a_whole_level(tmp_path):
+    mario("show", "--seed", 3, "--out", tmp_path / "level.txt")
+    mario("show", "--level", tmp_path / "level.txt", "--out", tmp_path / "level.png")
+    assert Image.open(tmp_path / "level.png").size == (370 * 16, 15 * 16)
+
+
+def test_the_window_plays_the_keys_that_are_held(tmp_path):
+    pygame = pytest.importorskip("pygame", reason="the play extra is not installed")
+    from mario_cli.window import Window
+
+    (tmp_path / "level.txt").write_text("-M-o-F\nXXXXXX")
+    window = Window(Specs(World(level=tmp_path / "level.txt"), "manual"))
+    pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=pygame.K_RIGHT))
+    window.play()
+    assert str(window.tally).startswith("won after")
+    assert str(window.tally).endswith("return 101.00")
+
+
+def test_every_executable_has_its_script():
+    from mario_bringup.executables import NODES
+
+    assert {
+        path.name: f'main("{path.name}")' in path.read_text() for path in (ROOT / "scripts").iterdir()
+    } == dict.fromkeys(NODES, True)
