@@ -1,4 +1,4 @@
-"""A level: its tiles, its exit, its enemies and where Mario starts."""
+"""A level: its tiles, its exit or goal, its enemies and where Mario starts."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -70,8 +70,8 @@ def _spawns_of(enemies: Iterable[Sequence], height: int, width: int) -> Grid:
 class Level:
     """A level never changes; a `Game` plays on its own copy.
 
-    `exit` is the column past which Mario wins, if there is one. `start` is the position of his feet in pixels.
-    `theme` only chooses how the level is drawn.
+    `exit` is the column past which Mario wins, if there is one. `goal` is the cell that he must reach, if there is
+    one. `start` is the position of his feet in pixels. `theme` only chooses how the level is drawn.
     """
 
     def __init__(
@@ -81,9 +81,10 @@ class Level:
         enemies: Iterable[Sequence] = (),
         start: tuple[float, float] | None = None,
         theme: Theme = "overground",
+        goal: Sequence[int] | None = None,
     ) -> None:
         tiles = _tiles_of(rows)
-        self._hold(tiles, _spawns_of(enemies, *tiles.shape), exit, start, theme)
+        self._hold(tiles, _spawns_of(enemies, *tiles.shape), exit, start, theme, goal)
 
     @classmethod
     def from_grids(
@@ -93,10 +94,11 @@ class Level:
         exit: int | None = None,
         start: tuple[float, float] | None = None,
         theme: Theme = "overground",
+        goal: Sequence[int] | None = None,
     ) -> "Level":
         """From `Tile` codes and `Spawn` bits, by [row, column]."""
         level = object.__new__(cls)
-        level._hold(tiles, np.zeros_like(tiles) if spawns is None else spawns, exit, start, theme)
+        level._hold(tiles, np.zeros_like(tiles) if spawns is None else spawns, exit, start, theme, goal)
         return level
 
     @classmethod
@@ -110,21 +112,36 @@ class Level:
         return cls.from_grids(tiles, spawns, exit, theme=theme)
 
     @classmethod
+    def parse(cls, text: str) -> "Level":
+        """From what a level file holds."""
+        if not isinstance(text, str):
+            raise InputError(f"a level's text is one string with a line for each row, not a {type(text).__name__}")
+        if len(text) > MAX_FILE_BYTES:
+            raise InputError(f"the text is longer than the limit of {MAX_FILE_BYTES:,} characters")
+        return cls.from_grids(**parse_level(text)._asdict())
+
+    @classmethod
     def read(cls, path: str | Path) -> "Level":
         """From a text file in the format of the Mario AI Framework."""
         text = read_text(Path(path), MAX_FILE_BYTES)
         try:
-            return cls.from_grids(*parse_level(text))
+            return cls.parse(text)
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
 
     def write(self, path: str | Path) -> None:
         """As a text file that `read` takes."""
         with replacing(Path(path)) as file:
-            file.write(format_level(Contents(self.tiles, self.spawns, self.exit, self.start)).encode())
+            file.write(format_level(Contents(self.tiles, self.spawns, self.exit, self.start, self.goal)))
 
     def _hold(
-        self, tiles: Grid, spawns: Grid, exit: int | None, start: tuple[float, float] | None, theme: Theme
+        self,
+        tiles: Grid,
+        spawns: Grid,
+        exit: int | None,
+        start: tuple[float, float] | None,
+        theme: Theme,
+        goal: Sequence[int] | None,
     ) -> None:
         self.height, self.width = tiles.shape
         self.tiles, self.spawns = np.array(tiles, np.uint8, order="F"), np.array(spawns, np.uint8, order="F")
@@ -134,6 +151,7 @@ class Level:
         self.exit = exit
         self.start = COURSE_START if start is None else self.checked_position(start)
         self.theme = theme
+        self.goal = None if goal is None else self.open_cell(goal, "goal")
 
     def checked_position(self, position: Sequence[float]) -> tuple[float, float]:
         """A position in pixels, which may be a little outside the level, as Mario can be."""
@@ -163,7 +181,7 @@ class Level:
         return [(column, row, KIND_NAMES[bits & Spawn.KIND], bool(bits & Spawn.WINGED)) for column, row, bits in points]
 
     def _identity(self) -> tuple:
-        return self.width, self.exit, self.start, self.tiles.tobytes(), self.spawns.tobytes()
+        return self.width, self.exit, self.goal, self.start, self.tiles.tobytes(), self.spawns.tobytes()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Level) and self._identity() == other._identity()
@@ -173,7 +191,8 @@ class Level:
 
     def __reduce__(self) -> tuple:
         # Through from_grids, so that the grids are read-only again: the compiled code is typed for that.
-        return self.from_grids, (self.tiles, self.spawns, self.exit, None, self.theme), {"start": self.start}
+        return self.from_grids, (self.tiles, self.spawns, self.exit, None, self.theme, self.goal), {"start": self.start}
 
     def __repr__(self) -> str:
-        return f"Level({self.width} x {self.height}, exit={self.exit}, {np.count_nonzero(self.spawns)} enemies)"
+        goal = f", goal={self.goal}" if self.goal else ""
+        return f"Level({self.width} x {self.height}, exit={self.exit}{goal}, {np.count_nonzero(self.spawns)} enemies)"

@@ -1,10 +1,18 @@
-"""How large a level may be."""
+"""How large a level and a task file may be."""
 
 from mario_sim.errors import InputError
 
 MAX_WIDTH = 20_000
 MAX_HEIGHT = 256
 MAX_FILE_BYTES = 6_000_000
+"""Of a level file, and of one line of a task file."""
+
+MAX_TASK_FILE_BYTES = 1_000_000_000
+"""Once unpacked."""
+MAX_TASK_FILE_LINES = 1_000_000
+MAX_KEPT_TASKS = 100_000
+MAX_KEPT_TASK_BYTES = 64_000_000
+"""Of the lines whose tasks are all held at once."""
 
 
 def check_size(width: int, height: int) -> None:

@@ -20,10 +20,14 @@ _MOST_FRAMES = 188  # half the time limit
 class Maze(NamedTuple):
     id: int
     level: Level
-    goal: Cell
     family: str | None = None
     par: int | None = None
     """The fewest frames in which a search reached the goal, where that is known."""
+
+    @property
+    def goal(self) -> Cell:
+        assert self.level.goal
+        return self.level.goal
 
 
 def families_named(name: str) -> tuple[str, ...]:
@@ -57,4 +61,4 @@ def generate_maze(seed: int, family: str = "familiar") -> Maze:
         goals = np.argwhere(band & reachable_cells(level, CLASSIC, _MOST_FRAMES))
         if len(goals):
             row, column = goals[random.integers(len(goals))].tolist()
-            return Maze(seed, level, (column, row), name)
+            return Maze(seed, Level.from_grids(tiles, start=level.start, theme=level.theme, goal=(column, row)), name)
