@@ -1,6 +1,5 @@
 """The paper's baseline (section 4.4): A* on the exact engine, afresh at each decision."""
 
-import heapq
 from typing import Any
 
 import numpy as np
@@ -11,10 +10,12 @@ from mario_sim.controls import ACTION_KEYS, ACTIONS, IDLE
 from mario_sim.engine.frame import play_frame
 from mario_sim.engine.loading import header_in, new_world
 from mario_sim.engine.state import MARIO, WORLD, Buffer, Mario, record_at
-from mario_sim.jit import compiled, inlined
+from mario_sim.jit import inlined, kernel
 from mario_sim.kinds import Kind, Outcome
 from mario_sim.levels.level import Level
 from mario_sim.physics import CLASSIC
+from mario_sim.search.frontier import Frontier, new_frontier, pop, push, size_of
+from mario_sim.search.likeness import Visits, likeness, new_visits, visit, with_trait
 from mario_sim.settings import Settings
 from mario_sim.snapshot import Snapshot
 from mario_sim.tasks.navigation import ACTION_FRAMES, is_in_cell
@@ -39,7 +40,8 @@ class AStarAgent:
     Settings = AStarSettings
 
     def __init__(self, **settings: Any) -> None:
-        self._nodes = np.empty(AStarSettings(**settings).nodes + ACTIONS + 1, _NODE)
+        self.settings = AStarSettings(**settings)
+        self._nodes = np.empty(self.settings.nodes + ACTIONS + 1, _NODE)
         self._physics, self._terrain = CLASSIC, b""
 
     def begin(self, spec: EpisodeSpec) -> None:
@@ -53,7 +55,8 @@ class AStarAgent:
             level = Level.from_grids(_UNCHANGING[snapshot.tiles])
             self._buffer = new_world(level.tiles, level.spawns, None, self._physics, level.start)
         self._imagine(snapshot.bodies[0])
-        return _search(self._buffer, snapshot.goal, self._nodes)
+        room = len(self._nodes)
+        return _search(self._buffer, snapshot.goal, self._nodes, new_frontier(room), new_visits(room))
 
     def _imagine(self, seen: Any) -> None:
         mario = header_in(self._buffer)["mario"]
@@ -67,22 +70,22 @@ class AStarAgent:
 @inlined
 def _likeness(mario: Mario) -> int:
     """States with the same number are so alike that only the first is expanded."""
-    place = (int(mario.x / 4) << 16) + int(mario.y / 4)
-    motion = (int(mario.vx / 3) << 8) + int(mario.vy / 6) * (not mario.on_ground)
-    return (((place << 16) + motion << 8) + mario.jump_counter) * 2 + mario.may_jump
+    fall = int(mario.vy / 6) * (not mario.on_ground)
+    return with_trait(likeness(mario, 4, int(mario.vx / 3), fall), mario.jump_counter)
 
 
-@compiled
-def _search(buffer: Buffer, goal: Cell, nodes: NDArray[np.void]) -> int:
+@kernel
+def _search(buffer: Buffer, goal: Cell, nodes: NDArray[np.void], frontier: Frontier, visits: Visits) -> int:
     """The first action toward the goal or, if the nodes run out, toward the branch that ends nearest to it."""
     world = record_at(buffer, 0, WORLD)
     mario = world.mario
     nodes[0].mario, nodes[0].frames = mario, 0
-    frontier, seen = [(0.0, 0)], {_likeness(mario)}
+    push(frontier, 0.0, 0)
+    visit(visits, _likeness(mario))
     count, simulated = 1, 0
     nearest, fallback = np.inf, IDLE
-    while frontier and simulated + 2 * ACTIONS < len(nodes):
-        index = heapq.heappop(frontier)[1]
+    while size_of(frontier) and simulated + 2 * ACTIONS < len(nodes):
+        index = pop(frontier)
         parent = nodes[index]
         for action in range(ACTIONS):
             first_action = parent.first_action if index else action
@@ -92,13 +95,12 @@ def _search(buffer: Buffer, goal: Cell, nodes: NDArray[np.void]) -> int:
                 play_frame(world, ACTION_KEYS[action])
                 if is_in_cell(world, *goal):
                     return first_action
-            if world.outcome != Outcome.PLAYING or _likeness(mario) in seen:
+            if world.outcome != Outcome.PLAYING or visit(visits, _likeness(mario)):
                 continue
-            seen.add(_likeness(mario))
             child = nodes[count]
             child.mario, child.frames, child.first_action = mario, parent.frames + ACTION_FRAMES, first_action
             distance = np.hypot(mario.x - (16 * goal[0] + 8), mario.y - (16 * goal[1] + 15))
-            heapq.heappush(frontier, (child.frames + distance / _TOP_SPEED, count))
+            push(frontier, child.frames + distance / _TOP_SPEED, count)
             count += 1
             if distance < nearest:
                 nearest, fallback = distance, first_action

@@ -4,8 +4,8 @@ import numpy as np
 
 from mario_cli.reports.tables import markdown_table, share_with_interval
 from mario_sim.levels.mazes import generate_maze
-from mario_sim.levels.reachability import reachable_cells
 from mario_sim.physics import CLASSIC
+from mario_sim.search.reachability import reachable_cells
 from mario_sim.snapshot import Snapshot
 from mario_sim.tasks.episode import Episode, play
 from mario_sim.tasks.spec import EpisodeSpec

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mario_sim.engine.journal import write_tile
 from mario_sim.engine.roster import create, is_enemy, knock_out
 from mario_sim.engine.state import Sprite, World, f32, sprite_at, tiles_of
 from mario_sim.jit import inlined, internal
@@ -26,7 +27,7 @@ def tile_at(world: World, column: int, row: int) -> int:
 @internal
 def _set_tile(world: World, column: int, row: int, tile: Tile) -> None:
     if 0 <= column < world.width and 0 <= row < world.height:
-        tiles_of(world)[row, column] = tile.value
+        write_tile(world, column, row, tile.value)
 
 
 @internal

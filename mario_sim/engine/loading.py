@@ -59,13 +59,14 @@ def lay_out(world: World, room: int, width: int, height: int) -> None:
     world.height = height
     world.sprites_offset = _sprites_offset(width, height)
     world.capacity = (room - world.sprites_offset) // SPRITE_BYTES
+    world.journal_offset = world.last_edit = 0
 
 
 @internal
 def begin(world: World, exit_column: float, x: float, y: float, size: int) -> None:
     """Start a game on the physics and the grids that are in place, with Mario at rest."""
     world.exit_x = 16 * exit_column
-    world.frames = world.clock = world.frozen_frames = world.coins = world.kills = world.outcome = 0
+    world.frames = world.clock = world.frozen_frames = world.coins = world.kills = world.jumps = world.outcome = 0
     world.listed = world.created = 0
     world.window_first, world.window_last = 0, -1
     mario = world.mario

@@ -46,10 +46,12 @@ def _jump(world: World, held: bool) -> None:
         mario.jump_counter += 1
     elif mario.on_ground and mario.may_jump:
         _take_off(mario, physics.jump, physics.jump_frames, 0)
+        world.jumps += 1
     elif mario.sliding and mario.may_jump:
         _take_off(mario, physics.wall_jump, -physics.wall_jump_frames, -6 * mario.facing)
         mario.vx = mario.push
         mario.facing = -mario.facing
+        world.jumps += 1
     elif mario.jump_counter > 0:
         mario.vy = f32(mario.jump_counter) * mario.lift
         mario.jump_counter -= 1

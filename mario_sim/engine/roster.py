@@ -1,6 +1,7 @@
 """The ordered list of sprites: how one is created, starts dying, and leaves."""
 
-from mario_sim.engine.state import NOTHING, Sprite, World, copy_sprite, f32, spawns_of, sprite_at
+from mario_sim.engine.journal import mark_spawn_point
+from mario_sim.engine.state import NOTHING, Sprite, World, copy_sprite, f32, sprite_at
 from mario_sim.jit import inlined, internal
 from mario_sim.kinds import Kind, Spawn
 
@@ -41,7 +42,7 @@ def start_dying(world: World, sprite: Sprite, countdown: int) -> None:
     sprite.dying = True
     sprite.countdown = countdown
     if is_enemy(sprite):
-        spawns_of(world)[sprite.spawn_row, sprite.spawn_column] |= Spawn.KILLED.value
+        mark_spawn_point(world, sprite, Spawn.KILLED.value, True)
 
 
 @internal
@@ -72,5 +73,5 @@ def settle_list(world: World) -> None:
             copy_sprite(world, index, kept)
             kept += 1
         elif is_enemy(sprite):
-            spawns_of(world)[sprite.spawn_row, sprite.spawn_column] &= ~Spawn.OUT.value
+            mark_spawn_point(world, sprite, Spawn.OUT.value, False)
     world.listed = world.created = kept

@@ -1,5 +1,6 @@
 """Enemies that come into view, and cannons that fire."""
 
+from mario_sim.engine.journal import mark_spawn_point
 from mario_sim.engine.roster import create
 from mario_sim.engine.sprites import piranha_home, update_sprite
 from mario_sim.engine.state import World, f32, spawns_of, tiles_of
@@ -14,9 +15,9 @@ _CANNON_PERIOD = 100
 @inlined
 def _spawn(world: World, column: int, row: int, side: int) -> None:
     point = spawns_of(world)[row, column]
-    spawns_of(world)[row, column] = point | Spawn.OUT
     enemy = create(world, point & Spawn.KIND, f32(16 * column + 8), f32(16 * row + 15), side or 1)
     enemy.spawn_column, enemy.spawn_row = column, row
+    mark_spawn_point(world, enemy, Spawn.OUT.value, True)
     enemy.winged = point & Spawn.WINGED != 0
     updates = 1
     if enemy.kind == Kind.PIRANHA:

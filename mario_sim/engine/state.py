@@ -1,6 +1,6 @@
 """The state of a game: one buffer of bytes, so that a copy is one memcpy.
 
-    | WORLD record | tiles | spawn points | sprites ... |
+    | WORLD record | tiles | spawn points | sprites ... | a search's journal |
 
 The rules pass only the record around, which is a bare pointer, and find the rest behind it. So one compiled engine
 serves levels of every size, and nothing is reference-counted. Allocate buffers in Python: a record does not keep its
@@ -11,10 +11,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from numba import carray, farray, types
+from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from mario_sim.jit import viewing
+from mario_sim.jit import inlined, viewing
 from mario_sim.tiles import Grid
 
 f32 = np.float32
@@ -102,12 +103,15 @@ WORLD = np.dtype(
         ("frozen_frames", "i4"),
         ("coins", "i4"),
         ("kills", "i4"),
+        ("jumps", "i4"),
         ("window_first", "i4"),  # the columns that were in view at the last tick of the clock
         ("window_last", "i4"),
         ("listed", "i4"),  # sprites in the list
         ("created", "i4"),  # those, and this frame's new ones behind them
         ("capacity", "i4"),
         ("sprites_offset", "i4"),
+        ("journal_offset", "i4"),  # 0 where there is none
+        ("last_edit", "i4"),  # in the journal
         ("outcome", "u1"),
     ],
     align=True,
@@ -130,6 +134,20 @@ def _address(typing_context: Any, base: Any, offset: Any) -> Any:
     return types.voidptr(base, types.intp), generate
 
 
+@intrinsic
+def _memcpy(typing_context: Any, target: Any, source: Any, count: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        cgutils.raw_memcpy(builder, *arguments, 1)
+
+    return types.void(target, source, types.intp), generate
+
+
+@inlined
+def copy_bytes(source: Any, source_offset: int, target: Any, target_offset: int, count: int) -> None:
+    """Between buffers or records."""
+    _memcpy(_address(target, target_offset), _address(source, source_offset), count)
+
+
 @viewing
 def record_at(base: Any, offset: int, dtype: Any) -> Any:
     """The record that lies `offset` bytes into a buffer or another record. For compiled callers only."""
@@ -145,6 +163,12 @@ def tiles_of(world: World) -> Grid:
 @viewing
 def spawns_of(world: World) -> Grid:
     return farray(_address(world, WORLD_BYTES + world.width * world.height), (world.height, world.width), np.uint8)
+
+
+@viewing
+def cells_of(world: World) -> Buffer:
+    """The tiles and then the spawn points, in one line."""
+    return carray(_address(world, WORLD_BYTES), 2 * world.width * world.height, np.uint8)
 
 
 @viewing

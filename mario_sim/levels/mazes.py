@@ -6,9 +6,9 @@ import numpy as np
 
 from mario_sim.errors import InputError
 from mario_sim.levels.level import Level
-from mario_sim.levels.reachability import reachable_cells
 from mario_sim.levels.terrain import FAMILIAR, FAMILIES, HELD_OUT, SIZE, enclosed
 from mario_sim.physics import CLASSIC
+from mario_sim.search.reachability import reachable_cells
 from mario_sim.tiles import Cell, Tile, feet_in, standing_cells
 
 FAMILY_GROUPS = {"familiar": tuple(FAMILIAR), "held-out": tuple(HELD_OUT), "paper": ("ledges", "rooms")}

@@ -5,9 +5,9 @@ import pytest
 from mario_sim import Game, Level
 from mario_sim.controls import IDLE, action_index
 from mario_sim.levels.mazes import generate_maze
-from mario_sim.levels.reachability import reachable_cells
 from mario_sim.levels.terrain import FAMILIES
 from mario_sim.physics import CLASSIC
+from mario_sim.search.reachability import reachable_cells
 from mario_sim.tasks.episode import Episode
 from mario_sim.tasks.spec import EpisodeSpec
 from mario_sim.tiles import feet_in, standing_cells
