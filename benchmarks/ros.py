@@ -21,7 +21,8 @@ from mario_bringup.agents import graph_for
 from mario_sim.ros import topics, wire
 from mario_sim.ros.snapshot_codec import Timing, pack_snapshot
 from mario_sim.tasks.episode import Episode
-from mario_sim.tasks.worlds import Specs, World
+from mario_sim.tasks.options import WorldOptions
+from mario_sim.tasks.worlds import Specs
 
 NAMESPACE = "/benchmark"
 
@@ -85,20 +86,20 @@ def _graph_rate(agent: str, *world: str) -> float:
         return steps / (times[last] - times[first])
 
 
-def _latencies(agent: str, world: World) -> np.ndarray:
+def _latencies(agent: str, world: WorldOptions) -> np.ndarray:
     """Milliseconds from publishing a snapshot (in the simulator's place) to hearing its action, first plans aside."""
     graph, times, stamp = graph_for(agent), [], 0
     nodes = [_node(*graph.program(name)) for name in graph.nodes if name != "simulator"]
     with _running(*nodes), _asking(topics.ACTION) as (node, ask):
         publishers = [topic.publisher(node) for topic in topics.SNAPSHOT]
-        for number, spec in enumerate(Specs(world, graph.parameters["simulator"]["task"])):
+        for number, spec in enumerate(Specs.of(world, graph.parameters["simulator"]["task"])):
             episode = Episode(spec, number)
             while episode.outcome == "playing":
                 messages = pack_snapshot(episode.snapshot(), Timing(), stamp := stamp + 1)
                 began = time.perf_counter()
                 joy = ask(lambda sent=messages: [p.publish(m) for p, m in zip(publishers, sent, strict=True)], stamp)
                 times += [1000 * (time.perf_counter() - began)] * bool(episode.steps and number)
-                episode.step(episode.action_keys.index(wire.keys_from_joy(joy)))
+                episode.step(episode.task.action_keys.index(wire.keys_from_joy(joy)))
     return np.array(times)
 
 
@@ -121,7 +122,7 @@ def main() -> None:
     )
     report("hrl --fast", _graph_rate("hrl", "--episodes", "30"), "steps/s", echo)
     report("hybrid --fast", _graph_rate("hybrid", "--seed", "500-507"), "steps/s", echo)
-    for agent, world in (("svp", World(maze="500-699")), ("hybrid", World(seed="500-509", difficulty=3))):
+    for agent, world in (("svp", WorldOptions(maze="500-699")), ("hybrid", WorldOptions(seed="500-509", difficulty=3))):
         times = _latencies(agent, world)
         report(f"{agent}, snapshot to action, median", float(np.median(times)), "ms")
         report("  p99", float(np.percentile(times, 99)), "ms")

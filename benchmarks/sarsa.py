@@ -12,7 +12,7 @@ ORIGINAL = "the Java original, not learning", 54_000
 
 
 def _arena(seed: int, difficulty: int) -> Arena:
-    return Arena(EpisodeSpec.competition(Level.generate(seed, difficulty)))
+    return Arena(EpisodeSpec.of("competition", Level.generate(seed, difficulty)))
 
 
 def _learn(brain: Brain, arenas: list[Arena]) -> float:

@@ -12,10 +12,11 @@ from benchmarks.timing import rate, report
 from mario_bringup.agents import make_agent
 from mario_sim import Level
 from mario_sim.controls import ACTIONS
-from mario_sim.envs.vector import MazeVectorEnv
+from mario_sim.envs.vector import MarioVectorEnv
 from mario_sim.tasks.episode import Episode
+from mario_sim.tasks.options import WorldOptions
 from mario_sim.tasks.spec import EpisodeSpec
-from mario_sim.tasks.worlds import Specs, World
+from mario_sim.tasks.worlds import Specs
 from svp_planner.recipes import RECIPES
 from svp_planner.training.learners import SkillLearner
 from svp_planner.training.perceptron import Perceptron
@@ -32,7 +33,9 @@ def _training() -> None:
     practice = MazePractice(_RECIPE, WORLDS, random)
     network = Perceptron([practice.features, *_RECIPE.layers, ACTIONS], torch.device("cpu"), 1)
     learner = SkillLearner(network, practice, learning, random)
-    mazes = PeerEnvs([MazeVectorEnv(WORLDS, threads=1, level_seed=range(50), flat=True)], practice.features)
+    mazes = PeerEnvs(
+        [MarioVectorEnv("navigation", WORLDS, threads=1, level_seed=range(50), flat=True)], practice.features
+    )
     peer = DQN(
         "MlpPolicy", mazes, buffer_size=learning.replay_size, batch_size=learning.batch,
         train_freq=1, gradient_steps=round(learning.replay_ratio * WORLDS / learning.batch),
@@ -56,17 +59,19 @@ def _milliseconds(agent: Any, specs: list[EpisodeSpec]) -> list[float]:
 
 def main() -> None:
     _training()
-    mazes = list(Specs(World(maze="7000-7199"), "navigation"))
+    mazes = list(Specs.of(WorldOptions(maze="7000-7199"), "navigation"))
     first = _milliseconds(make_agent("svp"), mazes)
     report("a first plan in a maze, median", float(np.median(first)), "ms")
     report("  p99", float(np.percentile(first, 99)), "ms")
     for width in (370, 3700):
-        courses = [EpisodeSpec.navigation(Level.generate(seed, 3, width=width)) for seed in range(3)]
+        courses = [EpisodeSpec.of("navigation", Level.generate(seed, 3, width=width)) for seed in range(3)]
         report(
             f"a first plan on a course of {width:,} columns",
             float(np.median(_milliseconds(make_agent("svp"), courses))),
             "ms",
         )
     sealed = Level(["-" * 200] * 30 + ["#" * 200, "-" * 200, "#" * 200], start=(1600, 479))  # every node is spent
-    spent = _milliseconds(make_agent("astar", {"nodes": 100_000}), [EpisodeSpec.navigation(sealed, (100, 31))] * 5)
+    spent = _milliseconds(
+        make_agent("astar", {"nodes": 100_000}), [EpisodeSpec.of("navigation", sealed, (100, 31))] * 5
+    )
     report("astar", 100_000 * 40 / float(np.median(spent)), "nodes in 40 ms")

@@ -10,8 +10,9 @@ from mario_bringup.agents import make_agent
 from mario_cli.workers import ONLY_THIS_PROCESS, Workers
 from mario_sim.errors import InputError
 from mario_sim.tasks.episode import Episode, play
+from mario_sim.tasks.options import WorldOptions
 from mario_sim.tasks.results import Result
-from mario_sim.tasks.worlds import Specs, World
+from mario_sim.tasks.worlds import Specs
 
 _EPISODES_A_JOB = 10
 _TRIAL_SECONDS = 0.5
@@ -21,9 +22,9 @@ _SECONDS_WORTH_SPREADING = 3.0
 class Evaluation:
     """An agent and the episodes that it is to play. Making one refuses bad input."""
 
-    def __init__(self, name: str, world: World, settings: dict[str, Any] | None = None) -> None:
+    def __init__(self, name: str, world: WorldOptions, settings: dict[str, Any] | None = None) -> None:
         self.agent = make_agent(name, settings)
-        self.specs = Specs(world, self.agent.task)
+        self.specs = Specs.of(world, self.agent.task)
         self._order = json.dumps([name, world.model_dump(mode="json"), settings], default=str)
 
     def play(self, index: int) -> Result:
@@ -53,7 +54,7 @@ class Evaluation:
 @lru_cache(maxsize=1)
 def _prepared(order: str) -> Evaluation:
     name, world, settings = json.loads(order)
-    return Evaluation(name, World(**world), settings)
+    return Evaluation(name, WorldOptions(**world), settings)
 
 
 def _play_batch(order: str, batch: range) -> list[Result]:

@@ -10,10 +10,10 @@ from mario_sim.snapshot import Snapshot
 from mario_sim.spectator import Outputs, Spectator
 from mario_sim.stopping import Interrupted, stop_requests
 from mario_sim.tasks.episode import Episode, play
-from mario_sim.tasks.worlds import World
+from mario_sim.tasks.options import WorldOptions
 
 
-def run_in_process(name: str, world: World, settings: dict[str, Any], outputs: Outputs, fast: bool) -> str:
+def run_in_process(name: str, world: WorldOptions, settings: dict[str, Any], outputs: Outputs, fast: bool) -> str:
     """Returns the line that sums up the run."""
     evaluation = Evaluation(name, world, settings)
     due = 0.0
@@ -26,7 +26,7 @@ def run_in_process(name: str, world: World, settings: dict[str, Any], outputs: O
         spectator.note(episode.number, episode.frames, getattr(evaluation.agent, "overlay", Overlay())._asdict())
         spectator.show(episode)
         if not fast:
-            due = max(due + episode.step_frames / FRAMES_PER_SECOND, time.monotonic())
+            due = max(due + episode.task.step_frames / FRAMES_PER_SECOND, time.monotonic())
             time.sleep(max(due - time.monotonic(), 0))
 
     with stop_requests() as stop, Spectator(outputs) as spectator:

@@ -5,14 +5,23 @@ from typing import TYPE_CHECKING, Any
 
 import gymnasium
 
+from mario_sim import tasks
+
 if TYPE_CHECKING:
     from mario_sim.game import Game
     from mario_sim.levels.level import Level
     from mario_sim.physics import Physics
+    from mario_sim.search.solver import solve
 
-__all__ = ["Game", "Level", "Physics"]
+__version__ = "0.2.0.dev0"
+__all__ = ["Game", "Level", "Physics", "register_environment", "solve"]
 
-_HOMES = {"Game": "mario_sim.game", "Level": "mario_sim.levels.level", "Physics": "mario_sim.physics"}
+_HOMES = {
+    "Game": "mario_sim.game",
+    "Level": "mario_sim.levels.level",
+    "Physics": "mario_sim.physics",
+    "solve": "mario_sim.search.solver",
+}
 
 
 def __getattr__(name: str) -> Any:
@@ -22,9 +31,16 @@ def __getattr__(name: str) -> Any:
     return getattr(import_module(_HOMES[name]), name)
 
 
-for _name in ("Course", "Maze"):
+def register_environment(id: str, task: str) -> None:
+    """Make a task, ours or `module:Class`, a Gymnasium environment."""
     gymnasium.register(
-        f"InfiniteMario/{_name}-v0",
-        entry_point=f"mario_sim.envs.single:{_name}Env",
-        vector_entry_point=f"mario_sim.envs.vector:{_name}VectorEnv",
+        id,
+        entry_point="mario_sim.envs.single:MarioEnv",
+        vector_entry_point="mario_sim.envs.vector:MarioVectorEnv",
+        kwargs={"task": task},
     )
+
+
+for _task, _id in tasks.BUILT_IN.items():
+    if _id:
+        register_environment(_id, _task)

@@ -1,14 +1,19 @@
 """The base of all validated, frozen settings."""
 
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
 
 from mario_sim.errors import InputError
 from mario_sim.text import read_yaml
 
 _Self = TypeVar("_Self", bound="Settings")
+
+
+def is_text(annotation: Any) -> bool:
+    """Whether a setting of this type takes only text, such as a path."""
+    return set(get_args(annotation) or [annotation]) - {type(None)} in ({str}, {Path}, {str, Path})
 
 
 class Settings(BaseModel):
@@ -21,6 +26,13 @@ class Settings(BaseModel):
             super().__init__(**values)
         except ValidationError as error:
             raise InputError(_explain(error, type(self))) from None
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _number_as_text(cls, value: Any, info: ValidationInfo) -> Any:
+        """YAML makes a number of a folder called 2024, or of seed 7."""
+        is_number = isinstance(value, int | float) and not isinstance(value, bool)
+        return str(value) if is_number and is_text(cls.model_fields[info.field_name or ""].annotation) else value
 
     def changed(self: _Self, **changes: Any) -> _Self:
         """A validated copy. A dict, or a key such as "skill.discount", changes only part of a nested setting."""

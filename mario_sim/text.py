@@ -11,11 +11,11 @@ _MOST_YAML_BYTES = 100_000
 
 
 def read_text(path: Path, most_bytes: int) -> str:
-    """A text file that a user wrote, with any line ends, and with or without a byte-order mark."""
+    """A text file that a user wrote, with or without a byte-order mark. Its line ends are left as they are."""
     try:
         if path.stat().st_size > most_bytes:
             raise InputError(f"{path} is larger than the limit of {most_bytes:,} bytes")
-        return path.read_text(encoding="utf-8-sig")
+        return path.read_bytes().decode("utf-8-sig")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:

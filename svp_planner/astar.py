@@ -18,8 +18,9 @@ from mario_sim.search.frontier import Frontier, new_frontier, pop, push, size_of
 from mario_sim.search.likeness import Visits, likeness, new_visits, visit, with_trait
 from mario_sim.settings import Settings
 from mario_sim.snapshot import Snapshot
-from mario_sim.tasks.navigation import ACTION_FRAMES, is_in_cell
+from mario_sim.tasks.navigation import ACTION_FRAMES
 from mario_sim.tasks.spec import EpisodeSpec
+from mario_sim.tasks.state import is_in_cell
 from mario_sim.tiles import FLOOR, SOLID, Cell, Tile
 
 # Branches share one set of tiles, so no tile may change during a search.

@@ -13,7 +13,7 @@ from stable_baselines3.common.vec_env import VecNormalize
 from benchmarks.peers import PeerEnvs
 from benchmarks.studies.scoring import won_and_return
 from mario_cli.reports.tables import markdown_table
-from mario_sim.envs.vector import CourseVectorEnv
+from mario_sim.envs.vector import MarioVectorEnv
 from svp_planner.training.grounds import FIRST_TRAINING_SEED
 
 DIFFICULTIES = 0, 1, 3, 5
@@ -42,7 +42,9 @@ def _score(model: PPO, difficulty: int) -> str:
 def main(minutes: float) -> None:
     torch.set_num_threads(1)
     seeds = range(FIRST_TRAINING_SEED, 2 * FIRST_TRAINING_SEED)
-    parts = [CourseVectorEnv(64, threads=1, level_seed=seeds, difficulty=d, flat=True) for d in DIFFICULTIES]
+    parts = [
+        MarioVectorEnv("competition", 64, threads=1, level_seed=seeds, difficulty=d, flat=True) for d in DIFFICULTIES
+    ]
     model = PPO(
         "MlpPolicy", VecNormalize(PeerEnvs(parts), norm_obs=False), n_steps=64, batch_size=2048, n_epochs=2,
         learning_rate=1e-3, ent_coef=0.01, policy_kwargs={"net_arch": [128, 128], "activation_fn": torch.nn.ReLU},

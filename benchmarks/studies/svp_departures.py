@@ -7,7 +7,8 @@ from benchmarks.studies.scoring import results_of, times_par, won
 from mario_bringup.agents import make_agent
 from mario_cli.reports.tables import markdown_table
 from mario_cli.training.networks import train_networks
-from mario_sim.tasks.worlds import Specs, World
+from mario_sim.tasks.options import WorldOptions
+from mario_sim.tasks.worlds import Specs
 from svp_planner.recipes import RECIPES
 
 BRIEF = RECIPES["svp"].scaled(0.03).changed(rounds=(1,))
@@ -40,9 +41,9 @@ def main(tasks: Path, folder: Path) -> None:
         train_networks("svp", BRIEF.changed(**changes), folder / str(number), 0, "cpu", 1)
         trials[name] = {"weights": folder / str(number)}
     trials |= {name: trials["nothing"] | changes for name, changes in PLANNING.items()}
-    benchmark = list(Specs(World(tasks=tasks), "navigation"))[:MAZES]
-    unfamiliar = list(Specs(World(maze=f"0-{MAZES - 1}", family="held-out"), "navigation"))
-    courses = list(Specs(World(seed=f"0-{COURSES - 1}", difficulty=8), "navigation"))
+    benchmark = list(Specs.of(WorldOptions(tasks=tasks), "navigation"))[:MAZES]
+    unfamiliar = list(Specs.of(WorldOptions(maze=f"0-{MAZES - 1}", family="held-out"), "navigation"))
+    courses = list(Specs.of(WorldOptions(seed=f"0-{COURSES - 1}", difficulty=8), "navigation"))
     rows = []
     for name, settings in trials.items():
         agent = make_agent("svp", settings)

@@ -33,7 +33,7 @@ def main() -> None:
         reached, start = reachable_cells(level, CLASSIC, FRAMES), np.array(level.start[::-1]) // 16
         for row, column in np.argwhere(standing_cells(level.tiles)).tolist():
             if 0 < abs(start - (row, column)).max() <= REACH:
-                specs.append(EpisodeSpec.navigation(level, (column, row), limit=FRAMES))
+                specs.append(EpisodeSpec.of("navigation", level, (column, row), limit=FRAMES))
                 reachable.append(reached[row, column])
     rows = []
     for agent, paper in (("svp-basis", "77%"), ("svp-flexi", "95%")):

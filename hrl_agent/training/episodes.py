@@ -15,10 +15,12 @@ from mario_sim.jit import kernel
 from mario_sim.kinds import Outcome
 from mario_sim.snapshot import BODY, Bodies
 from mario_sim.tasks import competition
+from mario_sim.tasks.competition import observe_tiles
 from mario_sim.tasks.competition_constants import VIEW_COLUMNS, VIEW_ROWS
 from mario_sim.tasks.episode import Episode
 from mario_sim.tasks.spec import EpisodeSpec
 from mario_sim.tasks.state import EPISODE
+from mario_sim.tasks.views.window import observe_bodies
 from mario_sim.tiles import Grid
 
 RECORD = np.dtype([("return", "f8"), ("steps", "i4"), ("outcome", "u1")])
@@ -59,7 +61,7 @@ def _play(
     mind, episode = minds[0], record_at(buffer, 0, EPISODE)
     world = episode.world
     for _ in range(_STEPS_A_CALL):
-        origin, count = competition.observe_tiles(world, tiles), competition.observe_bodies(world, bodies)
+        origin, count = observe_tiles(world, tiles), observe_bodies(world, bodies)
         look(mind.seen, tiles, bodies[:count], origin, world.height)
         action = decide(mind, table, script, episode.steps, reward, episode.outcome)
         if episode.outcome != Outcome.PLAYING:

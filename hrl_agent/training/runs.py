@@ -12,7 +12,8 @@ from hrl_agent.brain import FILE_NAME, Brain
 from hrl_agent.settings import Tuning
 from hrl_agent.training.episodes import RECORD, Arena
 from mario_sim.errors import InputError
-from mario_sim.tasks.worlds import Specs, World
+from mario_sim.tasks.options import WorldOptions
+from mario_sim.tasks.worlds import Specs
 
 History = NDArray[np.void]
 """A RECORD for each episode."""
@@ -23,7 +24,7 @@ _CHECKPOINT_SECONDS = 5.0
 class Run(NamedTuple):
     agent: str
     tuning: Tuning
-    worlds: tuple[World, ...]
+    worlds: tuple[WorldOptions, ...]
     """Episodes take the worlds in turn, and each world's levels in turn."""
     episodes: int
     seed: int
@@ -60,7 +61,7 @@ class Run(NamedTuple):
 def train(run: Run) -> History:
     """The result does not depend on whether, or where, the run was interrupted."""
     brain, history = run.resumed()
-    specs = [Specs(world, "competition") for world in run.worlds]
+    specs = [Specs.of(world, "competition") for world in run.worlds]
 
     @lru_cache(maxsize=1000)
     def arena(world: int, level: int) -> Arena:

@@ -14,16 +14,20 @@ from mario_sim.bearings import cell_of, mirrored_action
 from mario_sim.controls import ACTION_KEYS, IDLE
 from mario_sim.engine.blocks import tile_at
 from mario_sim.engine.state import Buffer, World, record_at
-from mario_sim.envs.sources import Courses
+from mario_sim.envs.loaders import GeneratedInPlace
 from mario_sim.jit import inlined, internal, kernel
 from mario_sim.kinds import Kind, Outcome
 from mario_sim.levels.java_random import JavaRandom, draw, seed_random
-from mario_sim.levels.level import Course, Theme
+from mario_sim.levels.level import Theme
+from mario_sim.levels.sources import Courses
 from mario_sim.snapshot import BODY, Bodies
 from mario_sim.tasks import competition
+from mario_sim.tasks.competition import observe_tiles
 from mario_sim.tasks.competition_constants import STEP_FRAMES, VIEW_COLUMNS, VIEW_ROWS
-from mario_sim.tasks.spec import NO_LIMIT, Instance
 from mario_sim.tasks.state import EPISODE, EpisodeState
+from mario_sim.tasks.task import NO_LIMIT
+from mario_sim.tasks.views.window import observe_bodies
+from mario_sim.tasks.worlds import Specs
 from mario_sim.tiles import SOLID, Grid, Tile
 from svp_planner.network import Features, Floats
 from svp_planner.senses import (
@@ -83,12 +87,10 @@ class CoursePractice:
     def __init__(self, recipe: CourseRecipe, worlds: int, random: Generator) -> None:
         senses, self._random = recipe.sight.senses(), random
         self.worlds, self.features = worlds, feature_count(senses)
-        seeds, instance = (
-            range(FIRST_TRAINING_SEED, 2 * FIRST_TRAINING_SEED),
-            Instance(physics=recipe.physics, max_steps=NO_LIMIT),
-        )
+        seeds = range(FIRST_TRAINING_SEED, 2 * FIRST_TRAINING_SEED)
+        kinds = (Courses(seeds, difficulty=difficulty, theme=theme, width=_WIDTH) for difficulty, theme in _COURSES)
         self._sources = [
-            Courses(seeds, Course(difficulty=d, theme=theme, width=_WIDTH), instance) for d, theme in _COURSES
+            GeneratedInPlace(Specs("competition", kind, physics=recipe.physics, frames=NO_LIMIT)) for kind in kinds
         ]
         self._gym = _Gym(
             senses, np.zeros((worlds, self._sources[0].room // 64 * 64 + 64), np.uint8), np.zeros(worlds, _TRIAL),
@@ -124,7 +126,7 @@ class CoursePractice:
 @internal
 def _look(gym: _Gym, world: World, trial: Any) -> int:
     """Set the scene, and return how many bodies it has."""
-    origin, count = competition.observe_tiles(world, gym.tiles), competition.observe_bodies(world, gym.bodies)
+    origin, count = observe_tiles(world, gym.tiles), observe_bodies(world, gym.bodies)
     look(gym.views[0], gym.tiles, gym.bodies[: min(count, MOST_BODIES)], origin, world.height)
     return set_scene(gym.views[0], trial.last_action, gym.tiles, gym.bodies)
 

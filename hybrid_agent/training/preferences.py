@@ -10,7 +10,7 @@ from hybrid_agent.recipe import PREFERENCES
 from mario_sim.levels.level import Level
 from mario_sim.physics import Physics
 from mario_sim.tasks.episode import Episode, play
-from mario_sim.tasks.spec import EpisodeSpec, Instance
+from mario_sim.tasks.spec import EpisodeSpec
 from svp_planner.training.grounds import FIRST_TRAINING_SEED
 
 _DIFFICULTIES = 0, 1, 2, 3, 1, 5
@@ -24,7 +24,7 @@ def learn_preferences(folder: Path, episodes: int, physics: Physics, seed: int) 
     agent = HybridAgent(Objective(brain), weights=folder)
     for number in range(brain.mind["episodes"], episodes):
         level = Level.generate(FIRST_TRAINING_SEED + number, _DIFFICULTIES[number % len(_DIFFICULTIES)])
-        play(agent, Episode(EpisodeSpec.competition(level, Instance(physics=physics))))
+        play(agent, Episode(EpisodeSpec.of("competition", level, physics=physics)))
         if (number + 1) % _EPISODES_A_CHECKPOINT == 0 or number + 1 == episodes:
             brain.save(folder)
         yield number + 1

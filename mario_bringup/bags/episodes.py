@@ -39,7 +39,7 @@ class Replay:
         self.bag, self._folder = Bag(folder), folder
         self.scenes: list[Scene] = []
         self.episodes = self.snapshots = 0
-        self._specs: dict[int, str] = {}
+        self._specs: dict[int, dict[str, Any]] = {}
         self._actions: dict[int, list[int]] = defaultdict(list)
         self._overlays: dict[int, dict[int, dict[str, Any]]] = defaultdict(dict)
         for topic, data in self.bag.messages():
@@ -107,13 +107,13 @@ class Replay:
 
     def _begin(self, number: int) -> Episode:
         self.episodes += 1
-        self._scene = Scene(EpisodeSpec.from_json(self._specs[number]), overlays=self._overlays[number])
+        self._scene = Scene(EpisodeSpec.from_facts(self._specs[number]), overlays=self._overlays[number])
         return Episode(self._scene.spec, number)
 
     def _play_step(self, episode: Episode, keys: int, step: _Step) -> None:
-        if keys != step.timing.keys or keys not in episode.action_keys or episode.outcome != "playing":
+        if keys != step.timing.keys or keys not in episode.task.action_keys or episode.outcome != "playing":
             raise InputError(f"episode {episode.number}, step {episode.steps + 1} differs from the bag in its keys")
-        episode.step(episode.action_keys.index(keys))
+        episode.step(episode.task.action_keys.index(keys))
         if step.snapshot.goal and step.snapshot.goal != episode.goal:
             episode.move_goal(step.snapshot.goal)
             self._scene.goals[episode.frames] = episode.goal

@@ -59,7 +59,7 @@ class AgentNode(Follower):
 
         try:
             text, episode = wire.spec_from_string(message)
-            self._agent.begin(EpisodeSpec.from_json(text))
+            self._agent.begin(EpisodeSpec.from_facts(text))
             self._told_of = episode
         except InputError as error:
             self.warn(f"ignored a spec: {error}")

@@ -24,15 +24,15 @@ def show(
 
     if out.suffix.lower() not in (".png", ".txt"):
         raise InputError(f"{out} must end in .png or .txt")
-    specs = Specs(checked_world(world), "manual")
-    if specs.levels > 1:
-        raise InputError(f"this world has {specs.levels} levels: choose one, by a single seed or --id")
-    level = specs.first.level
+    specs = Specs.of(checked_world(world), "manual")
+    if len(specs.levels) > 1:
+        raise InputError(f"this world has {len(specs.levels)} levels: choose one, by a single seed or --id")
+    level = specs[0].level
     if out.suffix.lower() == ".txt":
         level.write(out)
     else:
         with replacing(out) as file:
-            Painter(level).whole_level(specs.first.goal).save(file, "PNG", compress_level=3)
+            Painter(level).whole_level(specs[0].goal).save(file, "PNG", compress_level=3)
     print(f"{out}: {level.width} columns by {level.height} rows")
 
 
@@ -48,7 +48,7 @@ def play(world: dict[str, Any]) -> None:
     require("play", "mario play")
     from mario_cli.window import HELP, Window
 
-    window = Window(Specs(checked_world(world), "manual"))
+    window = Window(Specs.of(checked_world(world), "manual"))
     print(HELP, flush=True)
     window.play()
     if window.tally.outcomes:

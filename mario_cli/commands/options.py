@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
-    from mario_sim.tasks.worlds import World
+    from mario_sim.tasks.options import WorldOptions
 
 AgentName = Annotated[
     str, typer.Argument(metavar="AGENT", help="A built-in agent such as svp, module:Class, or a graph file.")
@@ -27,7 +27,7 @@ Namespace = Annotated[
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use the workers of this Dask scheduler.")]
 Jobs = Annotated[int | None, typer.Option(min=1, max=1024, metavar="N", help="Worker processes. [default: every core]")]
 
-# Named here, not read from mario_sim.tasks.worlds.World, because importing that would load Numba for --help.
+# Named here, not read from mario_sim.tasks.worlds.WorldOptions, because importing that would load Numba for --help.
 WORLD_OPTIONS: dict[str, tuple[type, str | None, str]] = {
     "maze": (str, "SEEDS", "Our own mazes: 7 or 0-999."),
     "family": (str, "NAME", "Their terrain: a family, or familiar, held-out or paper."),
@@ -91,10 +91,10 @@ def agent_settings(assignments: list[str] | None, weights: Path | None = None) -
     return settings
 
 
-def checked_world(options: dict[str, Any]) -> "World":
+def checked_world(options: dict[str, Any]) -> "WorldOptions":
     """For a command that is about to play in this process."""
     from mario_sim.jit import announce_compiling
-    from mario_sim.tasks.worlds import World
+    from mario_sim.tasks.options import WorldOptions
 
     announce_compiling()
-    return World(**options)
+    return WorldOptions(**options)

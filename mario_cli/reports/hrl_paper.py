@@ -13,7 +13,7 @@ from mario_cli.reports.learning import draw_returns, summary_of
 from mario_cli.reports.tables import markdown_table
 from mario_cli.training.sarsa import train_all, write_episodes
 from mario_cli.workers import Workers
-from mario_sim.tasks.worlds import World
+from mario_sim.tasks.options import WorldOptions
 
 _PAPER = {
     "multi-object": ("140.64, 720", "fails"),
@@ -34,7 +34,7 @@ def reproduce_hrl(out: Path, episodes: int, runs: int, workers: Workers) -> str:
     """Draws figures 3 and 4, and returns the table."""
     trials = list(product(_PAPER, _DIFFICULTIES))
     work = [
-        Run(agent, DEFAULTS[agent], (World(seed="121", difficulty=difficulty),), episodes, seed)
+        Run(agent, DEFAULTS[agent], (WorldOptions(seed="121", difficulty=difficulty),), episodes, seed)
         for (agent, difficulty), seed in product(trials, range(runs))
     ]
     histories, returns = train_all(work, workers, "runs"), {}

@@ -41,7 +41,7 @@ _MAZES_A_JOB = 50
 
 def _spec(seed: int) -> EpisodeSpec:
     maze = generate_maze(seed, "paper")
-    return EpisodeSpec.navigation(maze.level, maze.goal, limit=_SECONDS[-1] * FRAMES_PER_SECOND).named(seed)
+    return EpisodeSpec.of("navigation", maze.level, maze.goal, limit=_SECONDS[-1] * FRAMES_PER_SECOND).named(seed)
 
 
 def _play_mazes(seeds: range) -> dict[str, list[Result]]:

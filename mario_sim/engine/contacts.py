@@ -67,7 +67,7 @@ def touch(world: World, index: int, speed: bool) -> None:
     elif sprite.kind == Kind.SHELL and sprite.facing == 0:
         _touch_still_shell(world, index, stomp, speed)
     elif not stomp or sprite.kind == Kind.SPIKY:
-        hurt(world)
+        hurt(world, sprite)
     elif sprite.kind == Kind.SHELL:
         bounce(world, sprite)
         sprite.vx = sprite.facing = 0

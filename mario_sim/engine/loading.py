@@ -68,6 +68,7 @@ def begin(world: World, exit_column: float, x: float, y: float, size: int) -> No
     world.exit_x = 16 * exit_column
     world.frames = world.clock = world.frozen_frames = world.coins = world.kills = world.jumps = world.outcome = 0
     world.listed = world.created = 0
+    world.killer = NOTHING
     world.window_first, world.window_last = 0, -1
     mario = world.mario
     mario.x = mario.previous_x = x

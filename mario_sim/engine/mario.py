@@ -157,12 +157,12 @@ def _change_size(world: World, size: int) -> None:
 
 
 @internal
-def hurt(world: World) -> None:
+def hurt(world: World, by: Sprite) -> None:
     mario = world.mario
     if is_frozen(world) or mario.invulnerability > 0:
         return
     if mario.size == Size.SMALL:
-        world.outcome = Outcome.DEAD.value
+        world.outcome, world.killer = Outcome.DEAD.value, by.kind
     else:
         _change_size(world, mario.size - 1)
         mario.invulnerability = 32

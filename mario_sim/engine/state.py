@@ -113,6 +113,7 @@ WORLD = np.dtype(
         ("journal_offset", "i4"),  # 0 where there is none
         ("last_edit", "i4"),  # in the journal
         ("outcome", "u1"),
+        ("killer", "i1"),  # the kind of the sprite that killed Mario, or NOTHING
     ],
     align=True,
 )

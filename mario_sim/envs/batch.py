@@ -1,6 +1,7 @@
 """Any number of worlds, side by side in one array. The single and the vector environments are both shells around it."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -8,12 +9,15 @@ from gymnasium import spaces
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from mario_sim.envs import kernels
-from mario_sim.envs.setups import Setup
-from mario_sim.envs.sources import Indices
+from mario_sim.envs.arguments import specs_for
+from mario_sim.envs.kernel import NO_ACTION, STEP, kernel_for
+from mario_sim.envs.loaders import loader_for
 from mario_sim.errors import InputError
 from mario_sim.game import Game
 from mario_sim.jit import compiled
+from mario_sim.levels.sources import Indices
+from mario_sim.physics import FRAMES_PER_SECOND
+from mario_sim.storage import digest_of
 from mario_sim.tasks.state import EPISODE, WORLD_OFFSET
 
 if TYPE_CHECKING:
@@ -39,36 +43,41 @@ def _draw(streams: NDArray[np.uint64], worlds: Indices, count: int) -> Indices:
 
 
 class Batch:
-    def __init__(self, setup: Setup, count: int) -> None:
-        self.setup, self.count = setup, count
+    def __init__(self, task: str, count: int, render_mode: str | None, flat: bool = False, **settings: Any) -> None:
+        if render_mode not in (None, "rgb_array"):
+            raise InputError(f"unknown render_mode {render_mode!r} (known: rgb_array)")
+        specs = specs_for(task, **settings)
+        self.task, self._flat, self._loader = specs.task, bool(flat), loader_for(specs)
+        self.metadata = {"render_modes": ["rgb_array"], "render_fps": FRAMES_PER_SECOND // self.task.step_frames}
+        self.actions = len(self.task.action_keys)
+        self.space = space = (self.task.view.flat if flat else self.task.view.structured).space(*self._loader.size)
         # An odd number of cache lines, so that the worlds' headers do not compete for the same cache sets.
-        self.buffers = np.zeros((count, (setup.source.room // _CACHE_LINE + 1 | 1) * _CACHE_LINE), np.uint8)
-        self.steps = np.zeros(count, kernels.STEP)
+        self.buffers = np.zeros((count, (self._loader.room // _CACHE_LINE + 1 | 1) * _CACHE_LINE), np.uint8)
+        self.steps = np.zeros(count, STEP)
         self.numbers = np.full(count, -1, np.int64)
-        """Which of the source's levels each world is on."""
+        """Which of the loader's levels each world is on."""
         self.streams = np.zeros(count, np.uint64)
-        self.keys = tuple(setup.space) if isinstance(setup.space, spaces.Dict) else ()
-        parts = [setup.space[key] for key in self.keys] if isinstance(setup.space, spaces.Dict) else [setup.space]
+        self.keys = tuple(space) if isinstance(space, spaces.Dict) else ()
+        parts = [space[key] for key in self.keys] if isinstance(space, spaces.Dict) else [space]
         self.arrays = [((count, *(part.shape or ())), part.dtype) for part in parts]
         """The shape and the dtype of each array that `kernel` fills."""
         self._painters: dict[int, tuple[int, Painter]] = {}
 
     @property
     def kernel(self) -> Any:
-        return getattr(kernels, self.setup.kernel)
+        return kernel_for(self.task.name, self._flat)
 
     def seed(self, world: int, random: Generator) -> None:
         self.streams[world] = random.integers(2**64, dtype=np.uint64)
 
     def begin(self, worlds: Indices) -> None:
         """Draw a level for each of these worlds, and begin an episode on it."""
-        source = self.setup.source
-        self.numbers[worlds] = numbers = _draw(self.streams, worlds, len(source))
-        source.load(self.buffers, worlds, numbers)
-        self.steps["action"][worlds] = kernels.NO_ACTION
+        self.numbers[worlds] = numbers = _draw(self.streams, worlds, len(self._loader))
+        self._loader.load(self.buffers, worlds, numbers)
+        self.steps["action"][worlds] = NO_ACTION
 
     def level_ids(self, worlds: Indices) -> Indices:
-        return self.setup.source.ids(self.numbers[worlds])
+        return self._loader.ids_of(self.numbers[worlds])
 
     def packed(self, arrays: Sequence[Any]) -> Any:
         return dict(zip(self.keys, arrays, strict=True)) if self.keys else arrays[0]
@@ -86,20 +95,28 @@ class Batch:
     def _painter(self, world: int) -> "Painter":
         from mario_sim.drawing.picture import Painter, view_size
 
-        number, source = int(self.numbers[world]), self.setup.source
+        number, loader = int(self.numbers[world]), self._loader
         if number < 0:
             raise InputError("reset the environment first")
         if self._painters.get(world, (None,))[0] != number:
             # Every picture of an environment has one size, as video recorders need.
-            size = self._painters[world][1].size if world in self._painters else view_size(source.level(0))
-            self._painters[world] = number, Painter(source.level(number), size)
+            size = self._painters[world][1].size if world in self._painters else view_size(loader.spec(0).level)
+            self._painters[world] = number, Painter(loader.spec(number).level, size)
         return self._painters[world][1]
 
+    @cached_property
+    def _identity(self) -> NDArray[np.str_]:
+        return np.array(digest_of(self.task.name.encode(), *self._loader.contents()))
+
     def state(self) -> State:
-        return {name: getattr(self, name).copy() for name in _STATE}
+        return {name: getattr(self, name).copy() for name in _STATE} | {"identity": self._identity.copy()}
 
     def restore(self, state: State) -> None:
-        if any(state[name].shape != getattr(self, name).shape for name in _STATE):
-            raise InputError("this state is from an environment with other settings")
+        """The compiled code trusts the buffers, so one that was laid out for other levels would corrupt memory."""
+        if not isinstance(state, dict) or any(name not in state for name in (*_STATE, "identity")):
+            raise InputError("this is not a state from get_state()")
+        fits = all(np.shape(state[name]) == getattr(self, name).shape for name in _STATE)
+        if not fits or state["identity"] != self._identity:
+            raise InputError("this state is from an environment with other levels, physics or settings")
         for name in _STATE:
             np.copyto(getattr(self, name), state[name])

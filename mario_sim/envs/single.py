@@ -1,42 +1,29 @@
 """`gymnasium.make`."""
 
-from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any
 
 import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from mario_sim.controls import ACTIONS
 from mario_sim.envs.batch import Batch, State
-from mario_sim.envs.setups import Setup, course_setup, maze_setup
 from mario_sim.errors import InputError
 from mario_sim.game import Game
 from mario_sim.kinds import Outcome
-from mario_sim.physics import FRAMES_PER_SECOND
 
 _ONLY_WORLD = np.zeros(1, np.int64)
 _WON, _TIMEOUT = int(Outcome.WON), int(Outcome.TIMEOUT)
-_ACTIONS = frozenset(range(ACTIONS))
-
-
-def metadata_for(setup: Setup, render_mode: str | None) -> dict[str, Any]:
-    if render_mode not in (None, "rgb_array"):
-        raise InputError(f"unknown render_mode {render_mode!r} (known: rgb_array)")
-    return {"render_modes": ["rgb_array"], "render_fps": FRAMES_PER_SECOND // setup.step_frames}
 
 
 class MarioEnv(gymnasium.Env):
     """`info` has `level`, the seed or the id, after a reset, and `won` after the last step."""
 
     metadata: dict[str, Any] = {"render_modes": ["rgb_array"]}  # noqa: RUF012
-    make_setup: ClassVar[Callable[..., Setup]]
 
-    def __init__(self, render_mode: str | None = None, **settings: Any) -> None:
-        setup = type(self).make_setup(**settings)
-        self.metadata, self.render_mode = metadata_for(setup, render_mode), render_mode
-        self.observation_space, self.action_space = setup.space, gymnasium.spaces.Discrete(ACTIONS)
-        self._batch = Batch(setup, 1)
+    def __init__(self, task: str, render_mode: str | None = None, **settings: Any) -> None:
+        self._batch = batch = Batch(task, 1, render_mode, **settings)
+        self.metadata, self.render_mode = batch.metadata, render_mode
+        self.observation_space, self.action_space = batch.space, gymnasium.spaces.Discrete(batch.actions)
         self._begun = False
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
@@ -49,8 +36,8 @@ class MarioEnv(gymnasium.Env):
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         index = int(action)
-        if index != action or index not in _ACTIONS:
-            raise InputError(f"the action {action!r} is not a whole number from 0 to {ACTIONS - 1}")
+        if index != action or not 0 <= index < self._batch.actions:
+            raise InputError(f"the action {action!r} is not a whole number from 0 to {self._batch.actions - 1}")
         if not self._begun:
             raise gymnasium.error.ResetNeeded("reset the environment first")
         steps: Any = self._batch.steps
@@ -82,11 +69,3 @@ class MarioEnv(gymnasium.Env):
     def set_state(self, state: State) -> None:
         self._batch.restore(state)
         self._begun = bool(self._batch.numbers[0] >= 0)
-
-
-class CourseEnv(MarioEnv):
-    make_setup = course_setup
-
-
-class MazeEnv(MarioEnv):
-    make_setup = maze_setup

@@ -1,11 +1,11 @@
 """`gymnasium.make_vec`: every world is stepped in one compiled call."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import pairwise
-from typing import Any, ClassVar
+from typing import Any
 
 import gymnasium
 import numpy as np
@@ -15,11 +15,8 @@ from gymnasium.vector.utils import batch_space
 from joblib import cpu_count
 from numpy.typing import NDArray
 
-from mario_sim.controls import ACTIONS
 from mario_sim.envs.batch import Batch, State
-from mario_sim.envs.kernels import NO_ACTION
-from mario_sim.envs.setups import Setup, course_setup, maze_setup
-from mario_sim.envs.single import metadata_for
+from mario_sim.envs.kernel import NO_ACTION
 from mario_sim.errors import InputError
 from mario_sim.kinds import Outcome
 
@@ -36,20 +33,17 @@ def _pool(process: int, workers: int) -> ThreadPoolExecutor:
 class MarioVectorEnv(VectorEnv):
     """It equals a `SyncVectorEnv` of the single environment, whatever the number of `threads`."""
 
-    make_setup: ClassVar[Callable[..., Setup]]
-
     def __init__(
-        self, num_envs: int = 1, render_mode: str | None = None, threads: int | None = None, **settings: Any
+        self, task: str, num_envs: int = 1, render_mode: str | None = None, threads: int | None = None, **settings: Any
     ) -> None:
         if num_envs < 1 or (threads is not None and threads < 1):
             raise InputError("num_envs and threads must be at least 1")
-        setup = type(self).make_setup(**settings)
+        self._batch = batch = Batch(task, num_envs, render_mode, **settings)
         self.num_envs, self.render_mode = num_envs, render_mode
-        self.metadata = metadata_for(setup, render_mode) | {"autoreset_mode": AutoresetMode.NEXT_STEP}
-        self.single_observation_space, self.single_action_space = setup.space, gymnasium.spaces.Discrete(ACTIONS)
-        self.observation_space = batch_space(setup.space, num_envs)
+        self.metadata = batch.metadata | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+        self.single_observation_space, self.single_action_space = batch.space, gymnasium.spaces.Discrete(batch.actions)
+        self.observation_space = batch_space(batch.space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self._batch = Batch(setup, num_envs)
         threads = min(threads or min(cpu_count(), num_envs // _FEWEST_WORLDS_A_THREAD or 1), num_envs)
         bounds = np.linspace(min(_HEAD_START, num_envs // 8), num_envs, threads + 1).astype(int).tolist()
         self._shares = list(pairwise([0, *bounds[1:]]))
@@ -71,8 +65,8 @@ class MarioVectorEnv(VectorEnv):
         if batch.numbers[0] < 0:
             raise gymnasium.error.ResetNeeded("reset the environment first")
         whole = actions.dtype.kind in "iu" and actions.shape == (self.num_envs,)
-        if not (whole and actions.min() >= 0 and actions.max() < ACTIONS):
-            raise InputError(f"the actions are not {self.num_envs} whole numbers from 0 to {ACTIONS - 1}")
+        if not (whole and actions.min() >= 0 and actions.max() < batch.actions):
+            raise InputError(f"the actions are not {self.num_envs} whole numbers from 0 to {batch.actions - 1}")
         batch.steps["action"] = actions
         outcomes = batch.steps["outcome"]
         restarting = outcomes.astype(bool)
@@ -110,11 +104,3 @@ class MarioVectorEnv(VectorEnv):
 
     def set_state(self, state: State) -> None:
         self._batch.restore(state)
-
-
-class CourseVectorEnv(MarioVectorEnv):
-    make_setup = course_setup
-
-
-class MazeVectorEnv(MarioVectorEnv):
-    make_setup = maze_setup

@@ -21,8 +21,9 @@ from mario_sim.ros.snapshot_codec import Timing, pack_snapshot
 from mario_sim.settings import Settings
 from mario_sim.spectator import Outputs, Spectator
 from mario_sim.tasks.episode import Episode
+from mario_sim.tasks.options import WorldOptions
 from mario_sim.tasks.spec import EpisodeSpec
-from mario_sim.tasks.worlds import Specs, World
+from mario_sim.tasks.worlds import Specs
 from mario_sim.tiles import Cell
 
 _FRAME_NANOSECONDS = 10**9 // FRAMES_PER_SECOND
@@ -50,12 +51,12 @@ class Pace(Settings):
 
 
 class Simulator(MarioNode):
-    models = (World, Setup, Pace, Outputs)
+    models = (WorldOptions, Setup, Pace, Outputs)
 
     def __init__(self) -> None:
         super().__init__("simulator")
         self._setup, self._pace = self.declare(Setup), self.declare(Pace, on_change=self._change_pace)
-        self._specs = Specs(self.declare(World), self._setup.task)
+        self._specs = Specs.of(self.declare(WorldOptions), self._setup.task)
         Episode(self._specs[0]).step(0)  # loads the engine now, and not in the middle of the first step
         self._spectator = Spectator(self.declare(Outputs))
         self._spec_publisher, self._diagnostics = topics.SPEC.publisher(self), topics.DIAGNOSTICS.publisher(self)
@@ -122,14 +123,14 @@ class Simulator(MarioNode):
         spec, game = self._episode.spec, self._episode.game
         start = spec.level.start if game.outcome == "dead" else game.mario[:2]
         level = Level.from_grids(game.tiles, start=start, theme=spec.level.theme)
-        return replace(EpisodeSpec.navigation(level, goal, spec.physics), id=spec.id)
+        return replace(EpisodeSpec.of("navigation", level, goal, spec.physics), id=spec.id)
 
     def _begin(self, spec: EpisodeSpec, number: int) -> None:
         self._episode = Episode(spec, number)
         self._new_goal: Cell | None = None
         self._held = 0
-        self._spec_publisher.publish(wire.spec_to_string(spec.to_json(), number))
-        self._announce(self._episode.step_frames, late=False)
+        self._spec_publisher.publish(wire.spec_to_string(spec.to_facts(), number))
+        self._announce(self._episode.task.step_frames, late=False)
         if self._index + 1 < len(self._specs):
             with suppress(InputError):  # it is raised again in its turn
                 self._specs[self._index + 1]  # made and kept now, while the agent makes its first plan
@@ -142,7 +143,7 @@ class Simulator(MarioNode):
         else:
             self._held = self._keys
         before = episode.frames
-        episode.step(episode.action_keys.index(self._held))
+        episode.step(episode.task.action_keys.index(self._held))
         if self._new_goal and episode.outcome == "playing":
             episode.move_goal(self._new_goal)
             self._new_goal = None
@@ -156,7 +157,7 @@ class Simulator(MarioNode):
         timing = Timing(self._held, late, pace.real_time, self._misses)
         self._messages = pack_snapshot(episode.snapshot(), timing, self._stamp)
         self._published = time.monotonic()
-        period = 0 if pace.fast and not pace.real_time else episode.step_frames / pace.rate
+        period = 0 if pace.fast and not pace.real_time else episode.task.step_frames / pace.rate
         self._due = self._published + period - min(max(self._published - self._due, 0), period / 10)
         self._spectator.see(episode)
         self._publish()
@@ -177,7 +178,7 @@ class Simulator(MarioNode):
                 return  # the answer to a repeat
             if stamp != self._stamp or self._keys is not None:
                 raise InputError("it is stale: its stamp is not that of the snapshot that awaits an answer")
-            if keys not in self._episode.action_keys:
+            if keys not in self._episode.task.action_keys:
                 raise InputError("left and right together are not an action")
         except InputError as error:
             self.warn(f"ignored an action: {error}")
@@ -205,7 +206,7 @@ class Simulator(MarioNode):
             self.warn(f"ignored an overlay: {error}")
 
     def _change_pace(self, pace: Pace) -> None:
-        self._pace, self._due = pace, min(self._due, time.monotonic() + self._episode.step_frames / pace.rate)
+        self._pace, self._due = pace, min(self._due, time.monotonic() + self._episode.task.step_frames / pace.rate)
 
     def _on_reset(self, _: Any, response: Any) -> Any:
         self._begin(self._specs[self._index], self._episode.number + 1)

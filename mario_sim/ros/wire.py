@@ -67,18 +67,17 @@ def cell_to_stamped(cell: Cell | None, height: int, header: Header) -> PointStam
     return PointStamped(header=header, point=cell_to_point(cell, height) if cell else Point(x=math.nan, y=math.nan))
 
 
-def spec_to_string(spec_json: str, episode: int) -> String:
-    return String(data=f'{{"episode": {episode}, {spec_json[1:]}')
+def spec_to_string(facts: dict[str, Any], episode: int) -> String:
+    return String(data=json.dumps({"episode": episode, **facts}))
 
 
-def spec_from_string(message: String) -> tuple[str, int]:
-    """The text for `EpisodeSpec.from_json`, and the number of its episode."""
+def spec_from_string(message: String) -> tuple[dict[str, Any], int]:
+    """The facts for `EpisodeSpec.from_facts`, and the number of its episode."""
     try:
         facts = json.loads(message.data)
-        episode = int(facts.pop("episode"))
+        return facts, int(facts.pop("episode"))
     except (AttributeError, KeyError, TypeError, ValueError) as error:
-        raise InputError(f"the episode's spec is damaged: {error!r}") from None
-    return json.dumps(facts), episode
+        raise InputError(f"the episode's spec is damaged: {error!r:.100}") from None
 
 
 def overlay_to_string(overlay: Overlay, parts: Sequence[str], episode: int, frame: int) -> String:

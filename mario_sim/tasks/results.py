@@ -9,6 +9,8 @@ from typing import IO, Any
 from mario_sim.physics import FRAMES_PER_SECOND
 from mario_sim.storage import check_writable
 
+FORMAT = 2
+
 Result = dict[str, Any]
 """See `Episode.result`."""
 

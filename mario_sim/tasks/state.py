@@ -1,27 +1,32 @@
-"""The state of an episode: a record that ends with the world's, in the same buffer."""
+"""The state of an episode, a record that ends with the world's in the same buffer, and the steps that tasks share."""
 
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from mario_sim.engine.state import WORLD, Body, World, sprite_at
-from mario_sim.jit import inlined
-from mario_sim.kinds import Kind, Outcome, Size
-from mario_sim.snapshot import Bodies
+from mario_sim.engine.blocks import cell
+from mario_sim.engine.frame import play_frame
+from mario_sim.engine.state import WORLD, World
+from mario_sim.jit import inlined, internal
+from mario_sim.kinds import Outcome
 
 EpisodeState: TypeAlias = Any
 
+MOST_STEP_FRAMES = 16
 REWARDS = np.dtype([(name, "f8") for name in ("step", "coin", "kill", "goal", "death")])
 
 EPISODE = np.dtype(
     [
         ("rewards", REWARDS),
-        ("limit", "i4"),  # the step (competition) or the frame (other tasks) at which time runs out
+        ("history", "u8"),  # a hex digit for the keys of each of the latest frames
+        ("limit", "i4"),  # when time runs out: see `Task.limit_frames`
         ("steps", "i4"),
         ("coins", "i4"),  # those that have been rewarded
         ("kills", "i4"),
         ("goal_column", "i4"),
         ("goal_row", "i4"),
+        ("step_frames", "u1"),
+        ("idle_frames", "u1"),
         ("keys", "u1"),  # of the latest action
         ("outcome", "u1"),
         ("world", WORLD),
@@ -30,10 +35,22 @@ EPISODE = np.dtype(
 )
 
 WORLD_OFFSET = EPISODE.itemsize - WORLD.itemsize
+NO_GOAL = -1000
+"""The column and the row of the goal in an episode that has none."""
 
 
 @inlined
+def play_keys(episode: EpisodeState, keys: int) -> None:
+    """One frame, kept for the episode's result."""
+    episode.history = episode.history << np.uint64(4) | np.uint64(keys)
+    play_frame(episode.world, keys)
+
+
+@internal
 def begin_episode(episode: EpisodeState) -> None:
+    """On a world that has just begun."""
+    for _ in range(episode.idle_frames):
+        play_keys(episode, 0)
     episode.steps = episode.keys = episode.outcome = 0
     episode.coins, episode.kills = episode.world.coins, episode.world.kills
 
@@ -55,29 +72,22 @@ def end_episode(episode: EpisodeState, outcome: int) -> float:
 
 
 @inlined
-def mario_kind(world: World) -> int:
-    return Kind.SMALL_MARIO.value if world.mario.size == Size.SMALL else Kind.BIG_MARIO + world.mario.size - Size.BIG
+def is_in_cell(world: World, column: int, row: int) -> bool:
+    return cell(world.mario.x) == column and cell(world.mario.y) == row and world.mario.y >= 0
 
 
-@inlined
-def _show(seen: Any, body: Body, kind: int) -> None:
-    seen.x, seen.y, seen.vx, seen.vy = body.x, body.y, body.vx, body.vy
-    seen.kind, seen.facing, seen.on_ground = kind, body.facing, body.on_ground
-
-
-@inlined
-def show_mario(world: World, seen: Any) -> None:
-    """Fill a BODY record with all that there is to know of Mario."""
-    mario = world.mario
-    _show(seen, mario, mario_kind(world))
-    seen.sliding, seen.may_jump, seen.jump_counter = mario.sliding, mario.may_jump, mario.jump_counter
-
-
-@inlined
-def show_bodies(world: World, bodies: Bodies) -> None:
-    """Mario and every sprite, into zeroed BODY records."""
-    show_mario(world, bodies[0])
-    for index in range(world.listed):
-        sprite = sprite_at(world, index)
-        _show(bodies[index + 1], sprite, sprite.kind)
-        bodies[index + 1].winged = sprite.winged
+@internal
+def hold_keys(episode: EpisodeState, keys: int) -> float:
+    """One step, cut short by the frame that ends the episode. Returns its reward."""
+    world = episode.world
+    episode.steps += 1
+    episode.keys = keys
+    for _ in range(episode.step_frames):
+        play_keys(episode, keys)
+        if is_in_cell(world, episode.goal_column, episode.goal_row):
+            return end_episode(episode, Outcome.WON.value)
+        if world.outcome != Outcome.PLAYING:
+            return end_episode(episode, world.outcome)
+        if world.frames >= episode.limit:
+            return end_episode(episode, Outcome.TIMEOUT.value)
+    return step_reward(episode)

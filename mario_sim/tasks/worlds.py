@@ -1,134 +1,120 @@
-"""A user's choice of what to play, as the command line and the ROS parameters give it."""
+"""From a choice of levels and rules to the episodes that are played. Every route comes through here."""
 
-import re
-from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
-from pydantic import ConfigDict, Field, model_validator
-
-from mario_sim.errors import InputError
-from mario_sim.levels.level import Level, Theme
-from mario_sim.levels.mazes import Maze, families_named, generate_maze
-from mario_sim.levels.task_file import read_tasks
-from mario_sim.physics import CLASSIC, FRAMES_PER_SECOND
+from mario_sim.errors import InputError, UnplayableLevel
+from mario_sim.levels.level import Level
+from mario_sim.levels.sources import Courses, Listed, Mazes, Seeds, Source, TaskFile
+from mario_sim.physics import FRAMES_PER_SECOND, Physics
 from mario_sim.settings import Settings
-from mario_sim.tasks.competition import STEP_FRAMES
-from mario_sim.tasks.spec import EpisodeSpec, practice_instance
+from mario_sim.tasks import task_named
+from mario_sim.tasks.instances import practice_instance
+from mario_sim.tasks.options import MOST_EPISODES, WorldOptions, is_given, level_files, parse_seeds, source_of
+from mario_sim.tasks.rewards import Rewards
+from mario_sim.tasks.spec import EpisodeSpec
+from mario_sim.text import read_yaml
 
-MOST_EPISODES = 10_000_000
-
-_SOURCES = ("maze", "tasks", "level", "seed")
-_BELONGS_TO = {"family": "maze", "id": "tasks", "difficulty": "seed", "theme": "seed", "cannons": "seed"}
-
-
-def parse_seeds(text: str) -> range:
-    """`7` or `0-999`."""
-    match = re.fullmatch(r"\s*(-?\d{1,19})(?:\s*-\s*(-?\d{1,19}))?\s*", text)
-    if not match or int(match[2] or match[1]) < int(match[1]):
-        raise InputError(f"'{text}' is not a seed such as 7, or a rising range such as 0-999")
-    first, last = int(match[1]), int(match[2] or match[1])
-    if last - first >= MOST_EPISODES:
-        raise InputError(f"'{text}' is more than the limit of {MOST_EPISODES:,} seeds")
-    return range(first, last + 1)
+_FIRST_SEEDS = {"maze": range(1), "seed": range(121, 122)}
 
 
-class World(Settings):
-    """At most one of `maze`, `tasks`, `level` and `seed`. With none, maze 0 for navigation, and otherwise seed 121."""
-
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
-    maze: str | None = Field(default=None, description="seeds of our own mazes: 7 or 0-999")
-    family: str | None = Field(default=None, description="the mazes' terrain: a family, familiar, held-out or paper")
-    tasks: Path | None = Field(default=None, description="a file of navigation tasks")
-    id: int | None = Field(default=None, description="the one task to take from that file")
-    level: Path | None = Field(default=None, description="a level file")
-    seed: str | None = Field(default=None, description="seeds of generated courses: 121 or 0-999")
-    difficulty: int | None = Field(default=None, ge=0, le=1000, description="of generated courses; 0 by default")
-    theme: Theme | None = Field(default=None, description="of generated courses: overground, underground or castle")
-    cannons: bool = Field(default=False, description="let generated courses have cannons")
-    instance: int = Field(default=0, ge=0, le=9, description="the competition's practice instance")
-    physics: Path | None = Field(default=None, description="a YAML file of changes to the task's physics")
-    time_limit: float | None = Field(default=None, ge=0.04, le=1e7, description="in seconds of game time")
-    episodes: int = Field(default=1, ge=1, le=MOST_EPISODES, description="how many times to play each level")
-
-    @model_validator(mode="after")
-    def _names_one_source(self) -> "World":
-        sources = sorted(self._sources_named())
-        if len(sources) > 1:
-            given = [key for key in (*_SOURCES, *_BELONGS_TO) if self._has(key)]
-            raise InputError(f"choose one world: {' and '.join(given)} do not go together")
-        if sources == ["tasks"] and self.tasks is None:
-            raise InputError("an id needs a file of tasks")
-        return self
-
-    def _has(self, key: str) -> bool:
-        return getattr(self, key) is not None and getattr(self, key) is not False
-
-    def _sources_named(self) -> set[str]:
-        return {_BELONGS_TO.get(key, key) for key in (*_SOURCES, *_BELONGS_TO) if self._has(key)}
-
-    def source(self, task: str) -> str:
-        return next(iter(self._sources_named()), "maze" if task == "navigation" else "seed")
+def choose_levels(
+    task: str, options: Mapping[str, Any], instance: int, default_seeds: Mapping[str, Seeds] = _FIRST_SEEDS
+) -> Source:
+    """`options` are those of `SOURCE_OF`."""
+    given = {key: value for key, value in options.items() if is_given(value)}
+    source = source_of(given) or task_named(task).default_world
+    if source == "level":
+        found = ([each] if isinstance(each, Level) else level_files(Path(each)) for each in given["level"])
+        return Listed([level for levels in found for level in levels])
+    if source == "tasks":
+        return TaskFile(Path(given["tasks"]), given.get("id"))
+    seeds = given.pop(source, default_seeds[source])
+    if source == "maze":
+        return Mazes(seeds, **given)
+    return Courses(seeds, **{"width": practice_instance(instance).width} | given)
 
 
 class Specs:
-    """The episodes of a world under a task, each made when it is asked for. Bad input is refused at once."""
+    """The episodes of some levels under a task, each made when it is asked for.
 
-    def __init__(self, world: World, task: str) -> None:
-        self.world, self.task, self._source = world, task, world.source(task)
-        self._instance = practice_instance(world.instance)
-        if world.instance and task == "navigation":
-            raise InputError("the practice instances belong to the competition's task, and this agent navigates")
-        classic = task == "navigation" or self._source in ("maze", "tasks")
-        physics = CLASSIC if classic else self._instance.physics
-        self._physics = physics.changed_by_file(world.physics) if world.physics else physics
-        self._seeds = parse_seeds((world.maze or "0") if self._source == "maze" else (world.seed or "121"))
-        self._mazes = self._read_tasks(world.tasks) if world.tasks else []
-        self._level = Level.read(world.level) if world.level else None
-        families_named(world.family or "familiar")
-        if len(self) > MOST_EPISODES:
-            raise InputError(f"{len(self):,} episodes are more than the limit of {MOST_EPISODES:,}")
-        self.first = self._make(0)
-        self._made = lru_cache(maxsize=2)(self._make)
+    `physics` and `rewards` replace the task's, or change them if they are dicts. `frames` is the time limit.
+    """
+
+    def __init__(
+        self,
+        task: str,
+        levels: Source,
+        instance: int = 0,
+        physics: Physics | Mapping[str, Any] | None = None,
+        rewards: Rewards | Mapping[str, Any] | None = None,
+        frames: int | None = None,
+        episodes: int = 1,
+    ) -> None:
+        self.task, self.levels, self._episodes = task_named(task), levels, episodes
+        changes = self.task.changes_for(practice_instance(instance)) if instance else {}
+        self._base_physics, self._physics_changes = changes.get("physics"), physics
+        _changed(self.task.physics, physics)  # bad input is refused now
+        self._rewards = _changed(changes.get("rewards", self.task.rewards), rewards)
+        self._limit = max(frames // self.task.limit_frames, 1) if frames else changes.get("limit")
+        self._made: dict[int, EpisodeSpec] = {}
+
+    @classmethod
+    def of(cls, world: WorldOptions, task: str) -> "Specs":
+        """Bad input is refused at once, but for one bad file among several."""
+        options = world.model_dump(exclude={"instance", "physics", "time_limit", "episodes"})
+        options |= {key: parse_seeds(options[key]) for key in _FIRST_SEEDS if options[key] is not None}
+        if world.physics:
+            Physics().changed_by_file(world.physics)  # so that a refusal names the file
+        physics = read_yaml(world.physics) if world.physics else None
+        frames = round(world.time_limit * FRAMES_PER_SECOND) if world.time_limit else None
+        levels = choose_levels(task, options, world.instance)
+        specs = cls(task, levels, world.instance, physics, frames=frames, episodes=world.episodes)
+        if len(specs) > MOST_EPISODES:
+            raise InputError(f"{len(specs):,} episodes are more than the limit of {MOST_EPISODES:,}")
+        next(specs.playable(lambda _: None, stop=1), None)
+        return specs
 
     def __len__(self) -> int:
-        return self.levels * self.world.episodes
+        return len(self.levels) * self._episodes
 
     def __getitem__(self, index: int) -> EpisodeSpec:
-        number = range(len(self))[index] // self.world.episodes
-        return self._made(number) if number else self.first
+        number = range(len(self))[index] // self._episodes
+        if number not in self._made:
+            self._made = {number: self._make(number)}
+        return self._made[number]
 
     def __iter__(self) -> Iterator[EpisodeSpec]:
         return map(self.__getitem__, range(len(self)))
 
-    @cached_property
-    def levels(self) -> int:
-        return len(self._mazes) or len(self._seeds)
-
-    def _read_tasks(self, path: Path) -> list[Maze]:
-        mazes = [maze for maze in read_tasks(path) if self.world.id in (None, maze.id)]
-        if not mazes:
-            raise InputError(f"{path} has no task with the id {self.world.id}")
-        return mazes
+    def playable(
+        self, report: Callable[[str], None], start: int = 0, stop: int | None = None
+    ) -> Iterator[tuple[int, EpisodeSpec]]:
+        """With their indices. One bad level file among several is reported, once, and passed over."""
+        for index in range(len(self))[start:stop]:
+            try:
+                yield index, self[index]
+            except UnplayableLevel as error:
+                if index % self._episodes == 0:
+                    report(str(error))
 
     def _make(self, number: int) -> EpisodeSpec:
-        world = self.world
-        if self._level:
-            return self._spec(self._level)
-        if self._source == "seed":
-            seed, theme = self._seeds[number], world.theme or "overground"
-            level = Level.generate(seed, world.difficulty or 0, theme, self._instance.width, world.cannons)
-            return self._spec(level).named(seed)
-        maze = self._mazes[number] if self._mazes else generate_maze(self._seeds[number], world.family or "familiar")
-        labels = {key: value for key, value in (("family", maze.family), ("par", maze.par)) if value}
-        return self._spec(maze.level, maze.goal).named(maze.id, **labels)
+        labels: dict[str, Any] = {}
+        try:
+            level, labels = self.levels[number]
+            physics = _changed(self._base_physics or self.task.physics_for(level.goal), self._physics_changes)
+            spec = EpisodeSpec.of(self.task.name, level, None, physics, self._rewards, self._limit)
+        except InputError as error:
+            one_of_several = isinstance(self.levels, Listed) and len(self.levels) > 1
+            cause = f"{labels['level']}: {error}" if "level" in labels else str(error)
+            raise (UnplayableLevel if one_of_several else InputError)(cause) from None
+        return spec.named(int(self.levels.ids[number]), **labels)
 
-    def _spec(self, level: Level, goal: tuple[int, int] | None = None) -> EpisodeSpec:
-        frames = round(self.world.time_limit * FRAMES_PER_SECOND) if self.world.time_limit else None
-        if self.task == "navigation":
-            return EpisodeSpec.navigation(level, goal, self._physics, frames)
-        if self.task == "manual":
-            return EpisodeSpec.manual(level, goal, self._physics, frames)
-        max_steps = max(frames // STEP_FRAMES, 1) if frames else self._instance.max_steps
-        return EpisodeSpec.competition(level, self._instance.changed(physics=self._physics, max_steps=max_steps))
+
+def _changed(base: Any, changes: Settings | Mapping[str, Any] | None) -> Any:
+    if changes is None or isinstance(changes, type(base)):
+        return changes or base
+    if not isinstance(changes, Mapping):
+        raise InputError(f"{changes!r:.60} is not a {type(base).__name__}, or a dict of changes")
+    return base.changed(**changes)

@@ -16,8 +16,9 @@ from mario_sim.kinds import Outcome
 from mario_sim.levels.java_random import JavaRandom, draw, seed_random
 from mario_sim.levels.level import Level
 from mario_sim.snapshot import BODY, Bodies
-from mario_sim.tasks.navigation import ACTION_FRAMES, is_in_cell
-from mario_sim.tasks.state import show_mario
+from mario_sim.tasks.navigation import ACTION_FRAMES
+from mario_sim.tasks.state import is_in_cell
+from mario_sim.tasks.views.whole_level import observe_mario
 from mario_sim.tiles import FLOOR, SOLID, Grid
 from svp_planner.network import Features
 from svp_planner.recipes import MazeRecipe
@@ -141,7 +142,7 @@ def _start_trial(gym: _Gym, world: World, trial: Any, features: Features) -> Non
             for column in range(world.width):
                 in_play[row, column] = tiles[row, column]
         _place_mario(gym, world, tiles)
-        show_mario(world, gym.seen[0])
+        observe_mario(world, gym.seen[0])
         if world.outcome == Outcome.PLAYING and _choose_waypoint(gym, trial, tiles, features):
             return
 
@@ -163,7 +164,7 @@ def _observe(gym: _Gym, tick: Tick) -> None:
         if trial.age == 0:
             _start_trial(gym, world, trial, features)
         way, across, down = _bearing(senses, world, trial)
-        show_mario(world, seen)
+        observe_mario(world, seen)
         show_state(senses, gym.grounds[trial.ground], gym.seen, way, survey, features)
         show_waypoint(senses, survey, across, down, int(trial.land), features)
 

@@ -10,7 +10,8 @@ from PIL import Image
 
 from mario_cli.commands.options import WORLD_OPTIONS
 from mario_sim import Game, Level
-from mario_sim.tasks.worlds import Specs, World
+from mario_sim.tasks.options import WorldOptions
+from mario_sim.tasks.worlds import Specs
 
 WITHOUT = (
     "import sys; sys.modules.update(rclpy=None, torch=None, pygame=None); from mario_cli.__main__ import main; main()"
@@ -26,7 +27,7 @@ def test_help_has_an_example_and_loads_no_numpy(command):
 
 
 def test_the_world_options_are_the_worlds_settings():
-    assert list(WORLD_OPTIONS) == list(World.model_fields)
+    assert list(WORLD_OPTIONS) == list(WorldOptions.model_fields)
 
 
 def test_results_are_the_same_for_any_number_of_jobs_and_in_process(tmp_path):
@@ -102,7 +103,7 @@ def test_the_window_plays_the_keys_that_are_held(tmp_path):
     from mario_cli.window import Window
 
     (tmp_path / "level.txt").write_text("-M-o-F\nXXXXXX")
-    window = Window(Specs(World(level=tmp_path / "level.txt"), "manual"))
+    window = Window(Specs.of(WorldOptions(level=tmp_path / "level.txt"), "manual"))
     pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=pygame.K_RIGHT))
     window.play()
     assert str(window.tally).startswith("won after")

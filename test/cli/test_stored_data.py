@@ -10,7 +10,8 @@ from mario_bringup.agents import make_agent
 from mario_sim import Game, Level
 from mario_sim.storage import load_arrays
 from mario_sim.tasks.episode import Episode, play
-from mario_sim.tasks.worlds import Specs, World
+from mario_sim.tasks.options import WorldOptions
+from mario_sim.tasks.worlds import Specs
 
 SAMPLES = ROOT / "test/samples/format-1"
 
@@ -31,7 +32,7 @@ def test_tables_play_and_resume(tmp_path):
 
 
 def test_weights_play():
-    spec = Specs(World(maze="0", time_limit=1), "navigation")[0]
+    spec = Specs.of(WorldOptions(maze="0", time_limit=1), "navigation")[0]
     assert play(make_agent("svp", {"weights": SAMPLES / "svp"}), Episode(spec))["frames"] > 0
 
 

@@ -15,8 +15,9 @@ from mario_cli.reports.learning import summary_of
 from mario_sim import Level
 from mario_sim.controls import IDLE
 from mario_sim.tasks.episode import Episode, play
+from mario_sim.tasks.options import WorldOptions
 from mario_sim.tasks.spec import EpisodeSpec
-from mario_sim.tasks.worlds import Specs, World
+from mario_sim.tasks.worlds import Specs
 
 
 @numba.njit
@@ -43,7 +44,7 @@ def test_a_new_state_starts_from_the_nearest_with_the_same_entities():
 
 
 def objects_seen(rows, **level):
-    episode, brain = Episode(EpisodeSpec.competition(Level(rows, exit=len(rows[0]), **level))), Brain("hrl")
+    episode, brain = Episode(EpisodeSpec.of("competition", Level(rows, exit=len(rows[0]), **level))), Brain("hrl")
     episode.step(IDLE)
     brain.decide(episode.snapshot())
     found = brain.mind["objects"][: brain.mind["object_count"]]
@@ -74,7 +75,9 @@ def test_a_monster_has_priority_over_a_coin():
 
 
 def returns(agent, episodes, difficulty=0, seed=0):
-    return train(Run(agent, DEFAULTS[agent], (World(seed="121", difficulty=difficulty),), episodes, seed))["return"]
+    return train(Run(agent, DEFAULTS[agent], (WorldOptions(seed="121", difficulty=difficulty),), episodes, seed))[
+        "return"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -89,13 +92,16 @@ def test_each_agent_learns_the_papers_level(agent, least):
 
 @pytest.mark.parametrize("agent", DEFAULTS)
 def test_playing_from_snapshots_learns_exactly_as_training_does(agent):
-    player, spec = make_agent(agent, {"weights": "none", "rng": 5}), EpisodeSpec.competition(Level.generate(121, 1))
+    player, spec = (
+        make_agent(agent, {"weights": "none", "rng": 5}),
+        EpisodeSpec.of("competition", Level.generate(121, 1)),
+    )
     assert [play(player, Episode(spec))["return"] for _ in range(12)] == returns(agent, 12, 1, 5).tolist()
 
 
 def test_wins_settle_the_tables_and_losses_unsettle_them():
     def settled(**world):
-        brain, arena = Brain("hrl"), Arena(Specs(World(**world), "competition")[0])
+        brain, arena = Brain("hrl"), Arena(Specs.of(WorldOptions(**world), "competition")[0])
         brain.mind["settled"] = 5
         for _ in range(200):
             arena.play(brain)
@@ -106,7 +112,7 @@ def test_wins_settle_the_tables_and_losses_unsettle_them():
 
 
 def test_memory_repeats_all_but_its_last_seven_steps():
-    player, spec = make_agent("memory"), EpisodeSpec.competition(Level.generate(121, 1))
+    player, spec = make_agent("memory"), EpisodeSpec.of("competition", Level.generate(121, 1))
     first, second = (play(player, Episode(spec)) for _ in range(2))
     repeated = 5 + 5 * (first["steps"] - 7)
     assert first["keys"][:repeated] == second["keys"][:repeated]
@@ -121,7 +127,9 @@ def test_a_state_has_no_absolute_position():
             "X" * (shift + 60),
         ]
         player = make_agent("hrl", {"weights": "none"})
-        play(player, Episode(EpisodeSpec.competition(Level(rows, exit=shift + 35, start=(16 * shift + 328, 207)))))
+        play(
+            player, Episode(EpisodeSpec.of("competition", Level(rows, exit=shift + 35, start=(16 * shift + 328, 207))))
+        )
         return player._brain.table.states.tobytes()
 
     assert states(0) == states(7)
@@ -129,7 +137,10 @@ def test_a_state_has_no_absolute_position():
 
 @pytest.mark.parametrize(("difficulty", "paper"), [(0, 149.48), (1, 127.64)])
 def test_the_shipped_tables_beat_the_paper(difficulty, paper):
-    assert play(make_agent("hrl"), Episode(EpisodeSpec.competition(Level.generate(121, difficulty))))["return"] > paper
+    assert (
+        play(make_agent("hrl"), Episode(EpisodeSpec.of("competition", Level.generate(121, difficulty))))["return"]
+        > paper
+    )
 
 
 def test_convergence_is_the_last_entry_into_the_band():

@@ -10,22 +10,26 @@ from mario_bringup.agents import make_agent
 from mario_sim import Level
 from mario_sim.controls import IDLE
 from mario_sim.tasks.episode import Episode, play
+from mario_sim.tasks.options import WorldOptions
 from mario_sim.tasks.spec import EpisodeSpec
-from mario_sim.tasks.worlds import Specs, World
+from mario_sim.tasks.worlds import Specs
 
 
 def test_it_wins_unseen_levels_and_takes_what_is_in_them():
     agent = make_agent("hybrid")
-    results = [play(agent, Episode(spec)) for spec in Specs(World(seed="0-19"), "competition")]
+    results = [play(agent, Episode(spec)) for spec in Specs.of(WorldOptions(seed="0-19"), "competition")]
     assert sum(result["outcome"] == "won" for result in results) >= 18
     assert sum(result["return"] for result in results) / len(results) > 140
-    assert results[-1] == play(make_agent("hybrid"), Episode(Specs(World(seed="19"), "competition")[0]))
+    assert results[-1] == play(make_agent("hybrid"), Episode(Specs.of(WorldOptions(seed="19"), "competition")[0]))
 
 
 def test_the_planners_estimate_allows_for_enemies():
     def chance(enemies):
         level = Level(["-" * 30] * 10 + ["#" * 30] * 2 + ["-" * 30] + ["X" * 30] * 2, 29, enemies, start=(88, 207))
-        episode, planner = Episode(EpisodeSpec.competition(level)), CoursePlanner(Weights().load("estimator"), PLANNING)
+        episode, planner = (
+            Episode(EpisodeSpec.of("competition", level)),
+            CoursePlanner(Weights().load("estimator"), PLANNING),
+        )
         episode.step(IDLE)
         planner.decide(episode.snapshot(), (12, 12))
         return planner.overlay.chances[0]

@@ -48,7 +48,9 @@ def test_the_compiled_network_reads_sprites_as_torch_does(crowd, tmp_path):
     save_weights(tmp_path, "hybrid", RECIPE, skill.exported("skill"))
     model = load_model("hybrid", tmp_path, "skill")
     enemies = [(6 + number, 12, "spiky" if number % 2 else "goomba", False) for number in range(crowd)]
-    episode = Episode(EpisodeSpec.competition(Level(["-" * 30] * 13 + ["X" * 30] * 2, 29, enemies, start=(40, 207))))
+    episode = Episode(
+        EpisodeSpec.of("competition", Level(["-" * 30] * 13 + ["X" * 30] * 2, 29, enemies, start=(40, 207)))
+    )
     scene = Scenery().of(episode.snapshot(), IDLE)
     run_for(model, scene.tiles, scene.bodies, 12, 12, True)
     assert np.count_nonzero(model.features[-SPRITE_FEATURES::ROW_FEATURES]) == crowd

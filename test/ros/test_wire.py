@@ -19,9 +19,9 @@ def sent(message):
     return deserialize_message(serialize_message(message), type(message))
 
 
-@pytest.mark.parametrize("make", [EpisodeSpec.competition, EpisodeSpec.navigation])
-def test_snapshot_and_spec(make):
-    spec = make(Level.generate(5, difficulty=9, theme="castle")).named(5, family="x")
+@pytest.mark.parametrize("task", ["competition", "navigation", "platformer"])
+def test_snapshot_and_spec(task):
+    spec = EpisodeSpec.of(task, Level.generate(5, difficulty=9, theme="castle")).named(5, family="x")
     episode, timing = Episode(spec, 7), Timing(6, True, True, 3)
     for _ in range(6):
         episode.step(11)
@@ -38,8 +38,8 @@ def test_snapshot_and_spec(make):
     assert heard == timing
     assert all(np.array_equal(ours, theirs) for ours, theirs in zip(snapshot, episode.snapshot(), strict=True))
     assert {*map(wire.stamp_of, standard), *map(packed_stamp, messages)} == {12_345_678_901}
-    text, number = wire.spec_from_string(sent(wire.spec_to_string(spec.to_json(), 7)))
-    assert (EpisodeSpec.from_json(text), number) == (spec, 7)
+    text, number = wire.spec_from_string(sent(wire.spec_to_string(spec.to_facts(), 7)))
+    assert (EpisodeSpec.from_facts(text), number) == (spec, 7)
 
 
 def test_keys_cells_and_overlays():
@@ -55,7 +55,7 @@ def test_keys_cells_and_overlays():
 
 @pytest.mark.parametrize("spoilt", range(3))
 def test_an_empty_part_of_a_snapshot_is_refused(spoilt):
-    snapshot = Episode(EpisodeSpec.competition(Level.generate())).snapshot()
+    snapshot = Episode(EpisodeSpec.of("competition", Level.generate())).snapshot()
     messages = list(pack_snapshot(snapshot, Timing(), 1))
     messages[spoilt] = serialize_message(topics.SNAPSHOT[spoilt].message_class()())
     with pytest.raises(InputError):

@@ -7,7 +7,8 @@ import numpy as np
 from mario_sim import Game, Level
 from mario_sim.levels.generator import THEMES
 from mario_sim.tasks.episode import Episode
-from mario_sim.tasks.spec import INSTANCES, EpisodeSpec
+from mario_sim.tasks.instances import INSTANCES
+from mario_sim.tasks.spec import EpisodeSpec
 from mario_sim.tiles import SYMBOLS, Tile
 
 
@@ -45,9 +46,8 @@ def game_digest(make_level, seeds):
 def episode_digest(seeds):
     digest = hashlib.sha256()
     for seed in seeds:
-        episode = Episode(
-            EpisodeSpec.competition((random_level if seed % 2 else generated_level)(seed), INSTANCES[seed % 10])
-        )
+        level, instance = (random_level if seed % 2 else generated_level)(seed), INSTANCES[seed % 10]
+        episode = Episode(EpisodeSpec.of("competition", level, None, instance.physics, instance.rewards))
         for action in held_keys(seed, 150, [*range(12), *range(8, 12)]):
             if episode.outcome == "playing":
                 episode.step(action)

@@ -8,7 +8,7 @@ from mario_sim import Level
 from mario_sim.controls import action_index
 from mario_sim.tasks.competition_constants import VIEW_COLUMNS, VIEW_SYMBOLS
 from mario_sim.tasks.episode import Episode
-from mario_sim.tasks.spec import EpisodeSpec, Instance
+from mario_sim.tasks.spec import EpisodeSpec
 
 MARIO_TYPES = (0, 10, 11)
 
@@ -31,7 +31,7 @@ def test_every_recorded_episode_is_replayed():
     assert len(records) == 28
     for record in records:
         level = Level.generate(record["seed"], record["difficulty"], record["theme"])
-        episode = Episode(EpisodeSpec.competition(level, Instance(max_steps=record["max_steps"])))
+        episode = Episode(EpisodeSpec.of("competition", level, limit=record["max_steps"]))
         assert_sees(episode.snapshot(), record["first"])
         for step in record["steps"]:
             episode.step(action_index(*step["action"]))

@@ -15,6 +15,7 @@ from mario_sim.controls import IDLE, action_index
 from mario_sim.errors import InputError
 
 COURSE, MAZE = "mario_sim:InfiniteMario/Course-v0", "mario_sim:InfiniteMario/Maze-v0"
+PLATFORMER = "mario_sim:InfiniteMario/Platformer-v0"
 SHORT = Level(["------", "------", "XXXXXX"], exit=4)
 TALL = Level(["-" * 30] * 39 + ["X" * 30], exit=28, enemies=[(12, 38, "spiky", True)], start=(40, 600))
 VARIANTS = {
@@ -23,6 +24,8 @@ VARIANTS = {
     "given levels": (COURSE, {"levels": [SHORT, TALL], "max_steps": 30}),
     "mazes": (MAZE, {"level_seed": range(5), "max_steps": 25}),
     "flat mazes": (MAZE, {"level_seed": 3, "max_steps": 25, "flat": True}),
+    "platformer": (PLATFORMER, {"difficulty": 9, "cannons": True, "max_steps": 40}),
+    "flat platformer": (PLATFORMER, {"levels": [SHORT, TALL], "max_steps": 40, "flat": True}),
     "navigating levels": (MAZE, {"levels": [SHORT, TALL], "max_steps": 25}),
 }
 every_variant = pytest.mark.parametrize(("name", "settings"), VARIANTS.values(), ids=VARIANTS)

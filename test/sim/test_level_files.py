@@ -134,7 +134,7 @@ def test_a_bad_file_is_named_with_its_cause(tmp_path, content, cause):
 
 
 def test_a_level_of_10_000_by_64_plays(tmp_path):
-    episode = Episode(EpisodeSpec.competition(read(tmp_path, "\n".join(["-" * 10_000] * 63 + ["X" * 10_000]))))
+    episode = Episode(EpisodeSpec.of("competition", read(tmp_path, "\n".join(["-" * 10_000] * 63 + ["X" * 10_000]))))
     for _ in range(100):
         episode.step(9)
     snapshot = episode.snapshot()
@@ -150,7 +150,7 @@ def test_every_sample_loads_plays_and_is_written_back_the_same(tmp_path):
         level = Level.read(path)
         level.write(tmp_path / "copy.txt")
         assert Level.read(tmp_path / "copy.txt") == level, path
-        for spec in (EpisodeSpec.competition(level), EpisodeSpec.navigation(level)):
+        for spec in (EpisodeSpec.of("competition", level), EpisodeSpec.of("navigation", level)):
             episode = Episode(spec)
             while episode.outcome == "playing":
                 episode.step(11)

@@ -32,7 +32,7 @@ def test_reachability_allows_no_wall_jump_and_keeps_to_its_time(height, frames, 
 
 def test_navigation_ends_in_the_frame_that_reaches_the_goal_or_runs_out_of_time():
     level = Level(["-" * 12, "X" * 12], exit=3, enemies=[(5, 0, "spiky", False)], start=feet_in((0, 0)))
-    running, idle = (Episode(EpisodeSpec.navigation(level, (9, 0))) for _ in range(2))
+    running, idle = (Episode(EpisodeSpec.of("navigation", level, (9, 0))) for _ in range(2))
     for episode, action in ((running, action_index(1, speed=True)), (idle, IDLE)):
         while episode.outcome == "playing":
             episode.step(action)

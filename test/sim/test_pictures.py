@@ -37,5 +37,5 @@ def test_a_picture_follows_the_game_and_shows_each_mark():
 
 def test_a_long_film_skips_frames(tmp_path, monkeypatch):
     monkeypatch.setattr(film, "MOST_PICTURES", 20)
-    film.write_gif(tmp_path / "a.gif", [film.Scene(EpisodeSpec.manual(Level.generate()), "2" * 50)])
+    film.write_gif(tmp_path / "a.gif", [film.Scene(EpisodeSpec.of("manual", Level.generate()), "2" * 50)])
     assert Image.open(tmp_path / "a.gif").n_frames == 18

@@ -10,8 +10,10 @@ from mario_sim.engine.state import NOTHING
 from mario_sim.errors import InputError
 from mario_sim.kinds import Kind
 from mario_sim.levels.java_random import draw, seed_random
+from mario_sim.levels.sources import Listed
 from mario_sim.tasks.episode import Episode
-from mario_sim.tasks.spec import EpisodeSpec, practice_instance
+from mario_sim.tasks.instances import practice_instance
+from mario_sim.tasks.worlds import Specs
 
 FLOOR_Y = 16 * 9 + 15
 
@@ -222,7 +224,7 @@ def test_practice_instances(number, rewards, physics, width, max_steps):
     assert (instance.physics, instance.width) == (Physics(**physics), width)
 
     def total(level, action):
-        episode = Episode(EpisodeSpec.competition(level, instance))
+        episode = Episode(Specs("competition", Listed([level]), number)[0])
         while episode.outcome == "playing":
             episode.step(action)
         return episode.total_reward + 0.01 * (episode.steps - 1), episode.steps

@@ -10,14 +10,15 @@ from mario_sim import Game, Level
 from mario_sim.controls import IDLE
 from mario_sim.physics import CLASSIC
 from mario_sim.tasks.episode import Episode, play
+from mario_sim.tasks.options import WorldOptions
 from mario_sim.tasks.spec import EpisodeSpec
-from mario_sim.tasks.worlds import Specs, World
+from mario_sim.tasks.worlds import Specs
 from mario_sim.tiles import feet_in
 
 
 def wins(agent, **world):
     player = make_agent(agent)
-    return [play(player, Episode(spec))["outcome"] == "won" for spec in Specs(World(**world), "navigation")]
+    return [play(player, Episode(spec))["outcome"] == "won" for spec in Specs.of(WorldOptions(**world), "navigation")]
 
 
 @pytest.mark.parametrize(
@@ -35,7 +36,10 @@ def test_agents_solve_mazes(agent, family, least):
 
 
 def test_svp_beats_the_paper_on_a_part_of_the_benchmark():
-    specs, agent = Specs(World(tasks=shared_path("reference/mazes.jsonl.gz")), "navigation"), make_agent("svp")
+    specs, agent = (
+        Specs.of(WorldOptions(tasks=shared_path("reference/mazes.jsonl.gz")), "navigation"),
+        make_agent("svp"),
+    )
     assert sum(play(agent, Episode(specs[index]))["outcome"] == "won" for index in range(200)) > 0.971 * 200
 
 
@@ -45,7 +49,7 @@ def test_svp_crosses_courses(theme):
 
 
 def test_keys_replay_on_a_plain_game_and_do_not_depend_on_earlier_episodes():
-    specs, agent = list(Specs(World(maze="0-5"), "navigation")), make_agent("svp")
+    specs, agent = list(Specs.of(WorldOptions(maze="0-5"), "navigation")), make_agent("svp")
     results = [play(agent, Episode(spec)) for spec in specs]
     assert results[-1] == play(make_agent("svp"), Episode(specs[-1]))
     game = Game(specs[0].level, CLASSIC)
@@ -56,7 +60,7 @@ def test_keys_replay_on_a_plain_game_and_do_not_depend_on_earlier_episodes():
 
 def test_a_fall_longer_than_the_window_needs_waypoints_in_the_air():
     level = Level(["#-----#", "###-###", *["###-###"] * 25, "#-----#", "#######"], start=feet_in((1, 0)))
-    spec, blind = EpisodeSpec.navigation(level, (5, 27)), make_agent("svp", {"air_waypoints": False})
+    spec, blind = EpisodeSpec.of("navigation", level, (5, 27)), make_agent("svp", {"air_waypoints": False})
     assert play(make_agent("svp"), Episode(spec))["outcome"] == "won"
     episode = Episode(spec)
     episode.step(IDLE)
@@ -66,7 +70,7 @@ def test_a_fall_longer_than_the_window_needs_waypoints_in_the_air():
 def test_a_plan_does_not_rest_in_the_air_over_a_pit_that_it_can_jump():
     level = Level(["-" * 40] * 13 + ["X" * 8 + "-" * 6 + "X" * 6 + "-" * 6 + "X" * 14], start=feet_in((2, 12)))
     agent, rows = make_agent("svp"), set()
-    episode = Episode(EpisodeSpec.navigation(level, (38, 12)))
+    episode = Episode(EpisodeSpec.of("navigation", level, (38, 12)))
     result = play(agent, episode, lambda _: rows.update(level.rows[-1][column] for column, _ in agent.overlay.plan))
     assert (result["outcome"], rows) == ("won", {"X"})
 
@@ -77,7 +81,7 @@ def test_mario_does_not_linger_on_a_waypoint():
         return agent.overlay.plan[:1] == (snapshot.mario_cell,) and bool(snapshot.bodies[0]["on_ground"])
 
     agent = make_agent("svp")
-    for spec in Specs(World(maze="100-199", family="held-out"), "navigation"):
+    for spec in Specs.of(WorldOptions(maze="100-199", family="held-out"), "navigation"):
         episode, lingering = Episode(spec), 0
         while episode.outcome == "playing":
             action = agent.act(episode.snapshot())
@@ -88,7 +92,9 @@ def test_mario_does_not_linger_on_a_waypoint():
 
 def test_the_planner_copes_with_mario_beyond_its_map():
     """As he can be in one of `hybrid`'s detours."""
-    snapshot = Episode(EpisodeSpec.navigation(Level(["-" * 20, "X" * 20], start=feet_in((2, 0))), (12, 0))).snapshot()
+    snapshot = Episode(
+        EpisodeSpec.of("navigation", Level(["-" * 20, "X" * 20], start=feet_in((2, 0))), (12, 0))
+    ).snapshot()
     bodies, planner = snapshot.bodies.copy(), make_agent("svp")._planner
     bodies["x"], bodies["on_ground"] = 16 * 21, True
     assert (planner.decide(snapshot._replace(bodies=bodies)), planner.overlay.label) == (None, "no_path")
@@ -97,7 +103,7 @@ def test_the_planner_copes_with_mario_beyond_its_map():
 def test_the_replanning_threshold_decides_when_a_step_has_failed():
     def plans(k):
         agent, seen = make_agent("svp-basis", {"k": k}), []
-        for spec in Specs(World(maze="0-3", family="paper"), "navigation"):
+        for spec in Specs.of(WorldOptions(maze="0-3", family="paper"), "navigation"):
             play(agent, Episode(spec), lambda _: seen.append(agent._planner._failures))
         return sum(after > before for before, after in pairwise(seen))
 
@@ -106,6 +112,6 @@ def test_the_replanning_threshold_decides_when_a_step_has_failed():
 
 def test_astar_walks_into_a_dead_end_unless_its_budget_sees_round_it():
     rows = ["#" * 30, "#" + "-" * 28 + "#", "#-" + "#" * 28, "#" + "-" * 28 + "#", "#" * 30]
-    spec = EpisodeSpec.navigation(Level(rows, start=feet_in((20, 1))), (25, 3))
+    spec = EpisodeSpec.of("navigation", Level(rows, start=feet_in((20, 1))), (25, 3))
     outcomes = [play(make_agent("astar", {"nodes": nodes}), Episode(spec))["outcome"] for nodes in (200, 200_000)]
     assert outcomes == ["timeout", "won"]

@@ -16,7 +16,7 @@ from svp_planner.network import UNIT
 
 
 def settled(level, goal):
-    episode = Episode(EpisodeSpec.navigation(level, goal))
+    episode = Episode(EpisodeSpec.of("navigation", level, goal))
     episode.step(IDLE)
     return episode.snapshot()
 

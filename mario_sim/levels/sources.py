@@ -1,0 +1,81 @@
+"""Numbered collections of levels, each level made or read when it is asked for."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mario_sim.errors import InputError
+from mario_sim.levels.level import Course, Level
+from mario_sim.levels.mazes import Maze, families_named, generate_maze
+from mario_sim.levels.task_file import read_tasks
+
+Indices = NDArray[np.int64]
+Seeds = range | Indices
+
+
+class NamedLevel(NamedTuple):
+    level: Level
+    labels: dict[str, Any]
+    """What a result says of it."""
+
+
+class Source:
+    ids: Seeds
+    """The seed or the id of each level."""
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, number: int) -> NamedLevel:
+        raise NotImplementedError
+
+    def ids_of(self, numbers: Indices) -> Indices:
+        return self.ids.start + self.ids.step * numbers if isinstance(self.ids, range) else self.ids[numbers]
+
+
+class Courses(Source):
+    def __init__(self, seeds: Seeds, **settings: Any) -> None:
+        self.ids, self.course = seeds, Course(**settings)
+
+    def __getitem__(self, number: int) -> NamedLevel:
+        return NamedLevel(Level.generate(int(self.ids[number]), **self.course.model_dump(exclude={"seed"})), {})
+
+
+class Mazes(Source):
+    def __init__(self, seeds: Seeds, family: str = "familiar") -> None:
+        families_named(family)
+        self.ids, self.family = seeds, family
+
+    def __getitem__(self, number: int) -> NamedLevel:
+        return _named(generate_maze(int(self.ids[number]), self.family))
+
+
+class TaskFile(Source):
+    def __init__(self, path: Path, id: int | None = None) -> None:
+        self._mazes = read_tasks(path, id)
+        self.ids = np.array([maze.id for maze in self._mazes], np.int64)
+
+    def __getitem__(self, number: int) -> NamedLevel:
+        return _named(self._mazes[number])
+
+
+class Listed(Source):
+    """Levels, or the files that hold them."""
+
+    def __init__(self, levels: Sequence[Level | Path]) -> None:
+        if not levels:
+            raise InputError("levels is empty")
+        self.ids, self.levels = range(len(levels)), levels
+
+    def __getitem__(self, number: int) -> NamedLevel:
+        level = self.levels[number]
+        return (
+            NamedLevel(level, {}) if isinstance(level, Level) else NamedLevel(Level.read(level), {"level": str(level)})
+        )
+
+
+def _named(maze: Maze) -> NamedLevel:
+    return NamedLevel(maze.level, {key: value for key, value in (("family", maze.family), ("par", maze.par)) if value})
