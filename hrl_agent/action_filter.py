@@ -3,11 +3,11 @@
 Actions are as a state shows them, with the subtask's object ahead. A set of actions is a bit for each.
 """
 
+from hrl_agent.agent_state import AgentState, Subtask
 from hrl_agent.collisions import NEVER, moment_of_harm, travel
-from hrl_agent.mind import Mind, Subtask
-from hrl_agent.perception.objects import Class, Object
+from hrl_agent.perception.objects import NO_OBJECT, Object, ObjectClass
 from hrl_agent.perception.view import View, drop_below, is_pit, is_standing, mario_height
-from hrl_agent.states import NO_OBJECT, nearest
+from hrl_agent.states import nearest
 from mario_sim.bearings import cell_of
 from mario_sim.controls import ACTIONS, action_index
 from mario_sim.jit import inlined, internal
@@ -53,17 +53,17 @@ def _towards(speed: float, distance: float) -> int:
 
 
 @internal
-def _clear_of_monsters(mind: Mind, view: View, allowed: int, standing: bool) -> int:
+def _clear_of_monsters(agent: AgentState, view: View, allowed: int, standing: bool) -> int:
     """The actions that run Mario into no monster or, if there are none, those that do so latest."""
     actions, latest = 0, 0
     for action in range(ACTIONS):
         if not allowed >> action & 1:
             continue
         soonest = NEVER
-        for index in range(mind.object_count):
-            found = mind.objects[index]
-            if found.group == Class.MONSTER:
-                soonest = min(soonest, moment_of_harm(view, found, mind.way, action, standing))
+        for index in range(agent.object_count):
+            found = agent.objects[index]
+            if found.group == ObjectClass.MONSTER:
+                soonest = min(soonest, moment_of_harm(view, found, agent.way, action, standing))
         if soonest >= latest:
             actions, latest = (actions if soonest == latest else 0) | 1 << action, soonest
     return actions
@@ -86,36 +86,36 @@ def _clear_of_pits(view: View, pit: Object, way: int, standing: bool) -> int:
 
 
 @inlined
-def _has_reason_to_jump(mind: Mind, view: View, speed: float, distance: float) -> bool:
+def _has_reason_to_jump(agent: AgentState, view: View, speed: float, distance: float) -> bool:
     mario = view.bodies[0]
-    for group in (Class.PIT, Class.PIPE):
-        index = nearest(mind, view, group, mind.way, NO_OBJECT)
-        if index != NO_OBJECT and abs(mind.objects[index].x - mario.x) < min(24 + 6 * abs(speed), distance):
+    for group in (ObjectClass.PIT, ObjectClass.PIPE):
+        index = nearest(agent, view, group, agent.way, NO_OBJECT)
+        if index != NO_OBJECT and abs(agent.objects[index].x - mario.x) < min(24 + 6 * abs(speed), distance):
             return True
-    if mind.subtask == Subtask.MOVE_RIGHT or mind.aim != mind.target.x:
+    if agent.subtask == Subtask.MOVE_RIGHT or agent.aim != agent.target.x:
         return False
-    reach = 14 if mind.subtask == Subtask.SEARCH_QUESTION_BLOCK else 40
-    return mind.target.y < mario.y - mario_height(view) + 2 and abs(distance - 4 * speed) < reach + 3 * abs(speed)
+    reach = 14 if agent.subtask == Subtask.SEARCH_QUESTION_BLOCK else 40
+    return agent.target.y < mario.y - mario_height(view) + 2 and abs(distance - 4 * speed) < reach + 3 * abs(speed)
 
 
 @internal
-def allowed_actions(mind: Mind, view: View) -> int:
+def action_mask(agent: AgentState, view: View) -> int:
     mario = view.bodies[0]
-    way, standing = mind.way, is_standing(view)
-    speed, distance = way * mario.vx, way * (mind.aim - mario.x)
-    threatened = nearest(mind, view, Class.MONSTER, 0, NO_OBJECT) != NO_OBJECT
+    way, standing = agent.way, is_standing(view)
+    speed, distance = way * mario.vx, way * (agent.aim - mario.x)
+    threatened = nearest(agent, view, ObjectClass.MONSTER, 0, NO_OBJECT) != NO_OBJECT
     allowed = EVERY_ACTION if threatened and mario.kind == Kind.FIERY_MARIO else EVERY_ACTION & ~_RUNNING_ON_THE_SPOT
     landing = mario.vy > 0 and drop_below(view, cell_of(mario.x), cell_of(mario.y)) < 3
     over_pit = is_pit(view, cell_of(mario.x))
-    if not (standing or landing or over_pit or mind.stalled > 2):
+    if not (standing or landing or over_pit or agent.stalled > 2):
         allowed &= ~_JUMPS
-    for index in range(mind.object_count):
-        found = mind.objects[index]
-        if found.group == Class.PIT:
+    for index in range(agent.object_count):
+        found = agent.objects[index]
+        if found.group == ObjectClass.PIT:
             allowed = _narrowed(allowed, _clear_of_pits(view, found, way, standing))
-    allowed = _clear_of_monsters(mind, view, allowed, standing)
-    if threatened or over_pit or mind.stalled > 6:
+    allowed = _clear_of_monsters(agent, view, allowed, standing)
+    if threatened or over_pit or agent.stalled > 6:
         return allowed
-    if not _has_reason_to_jump(mind, view, speed, distance):
+    if not _has_reason_to_jump(agent, view, speed, distance):
         allowed = _narrowed(allowed, ~_JUMPS)
     return _narrowed(allowed, _towards(speed, distance))

@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import Field
 
-from hrl_agent.brain import FILE_NAME, Brain
-from hrl_agent.settings import DEFAULTS, Tuning
+from hrl_agent.learner import FILE_NAME, SarsaLearner
+from hrl_agent.settings import DEFAULTS, Hyperparameters
 from mario_sim.agent import Overlay
 from mario_sim.errors import InputError
 from mario_sim.snapshot import Snapshot
@@ -14,8 +14,8 @@ from mario_sim.snapshot import Snapshot
 SHIPPED = Path(__file__).parent / "weights"
 
 
-class SarsaSettings(Tuning):
-    """The tuning of loaded tables is the one that they were trained with, but for what is changed here."""
+class SarsaSettings(Hyperparameters):
+    """The hyperparameters of loaded tables is the one that they were trained with, but for what is changed here."""
 
     weights: str | None = Field(
         default=None, description="a folder of tables, or 'none' for empty ones; hrl's are shipped"
@@ -34,8 +34,10 @@ class SarsaAgent:
     def __init__(self, agent: str = "hrl", **changes: Any) -> None:
         defaults = self.defaults(agent)
         self._settings = settings = defaults.changed(**changes)
-        tuning = {
-            name: value for name, value in settings if name in Tuning.model_fields and value != getattr(defaults, name)
+        hyperparameters = {
+            name: value
+            for name, value in settings
+            if name in Hyperparameters.model_fields and value != getattr(defaults, name)
         }
         folder = Path(settings.weights) if settings.weights else SHIPPED / agent
         empty = settings.weights == "none" or (not settings.weights and not folder.exists())
@@ -43,9 +45,9 @@ class SarsaAgent:
         if settings.save and (settings.save / FILE_NAME).exists():
             raise InputError(f"{settings.save} already holds tables: choose another folder")
         if empty:
-            self._brain = Brain(agent, DEFAULTS[agent].changed(**tuning), settings.rng, learning)
+            self._learner = SarsaLearner(agent, DEFAULTS[agent].changed(**hyperparameters), settings.rng, learning)
         else:
-            self._brain = Brain.load(agent, folder, tuning, learning)[0]
+            self._learner = SarsaLearner.load(agent, folder, hyperparameters, learning)[0]
         self.independent_episodes = not learning
 
     @staticmethod
@@ -54,12 +56,12 @@ class SarsaAgent:
 
     @property
     def overlay(self) -> Overlay:
-        return self._brain.overlay()
+        return self._learner.overlay()
 
     def act(self, snapshot: Snapshot) -> int:
         if snapshot.step == 0 and self.independent_episodes:
-            self._brain.reseed(self._settings.rng)
-        action = self._brain.decide(snapshot)
+            self._learner.reseed(self._settings.rng)
+        action = self._learner.decide(snapshot)
         if snapshot.outcome != "playing" and self._settings.save:
-            self._brain.save(self._settings.save)
+            self._learner.save(self._settings.save)
         return action

@@ -28,7 +28,7 @@ def _fallen(view: View, x: float, y: float, fall: float) -> float:
 
 @inlined
 def _monster_y(view: View, monster: Object, frames: int) -> float:
-    if monster.type == Kind.PIRANHA:
+    if monster.kind == Kind.PIRANHA:
         return monster.y + 0.6 * frames * min(monster.vy, 0)
     if not monster.winged:
         return _fallen(
@@ -49,8 +49,8 @@ def _is_level_with(view: View, monster: Object, way: int, action: int, frames: i
 def moment_of_harm(view: View, monster: Object, way: int, action: int, standing: bool) -> int:
     """In how many frames an action would get Mario hurt by a monster, or NEVER."""
     mario = view.bodies[0]
-    reach = _MARGIN + (16 if monster.type == Kind.SHELL else 8 if monster.type == Kind.PIRANHA else 12)
-    height = 24 if monster.type <= Kind.GREEN_KOOPA else 12
+    reach = _MARGIN + (16 if monster.kind == Kind.SHELL else 8 if monster.kind == Kind.PIRANHA else 12)
+    height = 24 if monster.kind <= Kind.GREEN_KOOPA else 12
     last = len(_MOMENTS) - standing
     while last and not _is_level_with(view, monster, way, action, _MOMENTS[last - 1], reach):
         last -= 1

@@ -5,23 +5,22 @@ from enum import IntEnum
 import numpy as np
 from pydantic import Field
 
-from hrl_agent.perception.objects import Class, Ranges
+from hrl_agent.perception.objects import ObjectClass, Ranges
 from mario_sim.settings import Settings
 
 
-class Design(IntEnum):
+class Algorithm(IntEnum):
     MEMORY = 0
     SINGLE_OBJECT = 1
     MULTI_OBJECT = 2
     HRL_PLAIN = 3
     HRL = 4
-    HYBRID = 5  # only chooses objects; a network chooses the actions
 
 
-DESIGNS = {design.name.lower().replace("_", "-"): design for design in Design}
+ALGORITHMS = {algorithm.name.lower().replace("_", "-"): algorithm for algorithm in Algorithm}
 
 
-class Tuning(Settings):
+class Hyperparameters(Settings):
     """Distances are in tiles."""
 
     step_size: float = Field(default=0.15, gt=0, le=1, description="of SARSA on actions")
@@ -64,15 +63,15 @@ class Tuning(Settings):
     grain: float = Field(default=0.5, ge=0.1, le=4, description="of sideways distances in a state")
 
     def ranges(self) -> Ranges:
-        ranges = np.full((len(Class), 4), (self.terrain_range, self.terrain_range, 7, 4), np.float32)
-        ranges[Class.MONSTER] = self.monster_range, self.monster_range, 4.5, 6
-        ranges[[Class.COIN, Class.BLOCK]] = self.prize_range_behind, self.prize_range, 7, 6
+        ranges = np.full((len(ObjectClass), 4), (self.terrain_range, self.terrain_range, 7, 4), np.float32)
+        ranges[ObjectClass.MONSTER] = self.monster_range, self.monster_range, 4.5, 6
+        ranges[[ObjectClass.COIN, ObjectClass.BLOCK]] = self.prize_range_behind, self.prize_range, 7, 6
         return ranges
 
 
-TUNING = np.dtype([(name, "f8") for name in Tuning.model_fields])
+HYPERPARAMETERS = np.dtype([(name, "f8") for name in Hyperparameters.model_fields])
 
-_FLAT = Tuning(
+_FLAT = Hyperparameters(
     prize_range=3, prize_range_behind=1, monster_range=4, terrain_range=3, grain=1, similarity=0, discount=0.9
 )
-DEFAULTS = {name: _FLAT if name.endswith("object") else Tuning() for name in DESIGNS if name != "hybrid"}
+DEFAULTS = {name: _FLAT if name.endswith("object") else Hyperparameters() for name in ALGORITHMS}

@@ -1,18 +1,19 @@
-"""The subtasks: which objects they can be started on, where each one leads Mario, and when it ends."""
+"""The subtasks, as options: which objects they can be initiated on, where each leads Mario, and when it terminates."""
 
 from enum import IntEnum
 
-from hrl_agent.mind import MOST_GIVEN_UP, Mind, Subtask
-from hrl_agent.perception.objects import Class, Object, can_be_stomped
+from hrl_agent.agent_state import MOST_GIVEN_UP, AgentState, Subtask
+from hrl_agent.perception.objects import NO_OBJECT, Object, ObjectClass, can_be_stomped
+from hrl_agent.perception.tracking import predicted_x, track_sprite
 from hrl_agent.perception.view import BEARS, BLOCKS, View, drop_below, mario_height, seen_at
-from hrl_agent.states import NO_OBJECT, is_threat, nearest
+from hrl_agent.states import is_threat, nearest
 from mario_sim.bearings import cell_of
 from mario_sim.jit import inlined, internal
 from mario_sim.kinds import Kind
-from mario_sim.tasks.competition_constants import STEP_FRAMES, Seen
+from mario_sim.tasks.competition_constants import Seen
 
 
-class Ending(IntEnum):
+class Termination(IntEnum):
     NOT_YET = 0
     DONE = 1
     GIVEN_UP = 2
@@ -20,103 +21,106 @@ class Ending(IntEnum):
 
 
 @inlined
-def _give_up_cell(mind: Mind, column: int, row: int) -> None:
-    at = mind.given_up % MOST_GIVEN_UP
-    mind.given_up_cells[at, 0], mind.given_up_cells[at, 1] = column, row
-    mind.given_up += 1
+def _give_up_cell(agent: AgentState, column: int, row: int) -> None:
+    at = agent.given_up % MOST_GIVEN_UP
+    agent.given_up_cells[at, 0], agent.given_up_cells[at, 1] = column, row
+    agent.given_up += 1
 
 
 @internal
-def _was_given_up(mind: Mind, column: int, row: int) -> bool:
-    for at in range(min(mind.given_up, MOST_GIVEN_UP)):
-        if mind.given_up_cells[at, 0] == column and mind.given_up_cells[at, 1] == row:
+def _was_given_up(agent: AgentState, column: int, row: int) -> bool:
+    for at in range(min(agent.given_up, MOST_GIVEN_UP)):
+        if agent.given_up_cells[at, 0] == column and agent.given_up_cells[at, 1] == row:
             return True
     return False
 
 
 @internal
-def note_any_bump(mind: Mind, view: View) -> None:
+def note_any_bump(agent: AgentState, view: View) -> None:
     """A plain brick looks the same after it has been hit, so Mario has to remember it."""
     mario = view.bodies[0]
     column, row = cell_of(mario.x), cell_of(mario.y - mario_height(view) - 4)
-    if seen_at(view, column, row) == Seen.BRICK and not _was_given_up(mind, column, row):
-        _give_up_cell(mind, column, row)
+    if seen_at(view, column, row) == Seen.BRICK and not _was_given_up(agent, column, row):
+        _give_up_cell(agent, column, row)
 
 
 @internal
-def is_in_danger(mind: Mind, view: View) -> bool:
+def _is_in_danger(agent: AgentState, view: View) -> bool:
     """Monsters and pits have priority: while one is near, coins and blocks are no candidates."""
-    pit = nearest(mind, view, Class.PIT, 0, NO_OBJECT)
-    near_pit = pit != NO_OBJECT and abs(mind.objects[pit].x - view.bodies[0].x) < 4
-    return near_pit or nearest(mind, view, Class.MONSTER, 0, NO_OBJECT) != NO_OBJECT
+    pit = nearest(agent, view, ObjectClass.PIT, 0, NO_OBJECT)
+    near_pit = pit != NO_OBJECT and abs(agent.objects[pit].x - view.bodies[0].x) < 4
+    return near_pit or nearest(agent, view, ObjectClass.MONSTER, 0, NO_OBJECT) != NO_OBJECT
 
 
 @internal
-def is_candidate(mind: Mind, view: View, found: Object, danger: bool) -> bool:
+def _is_candidate(agent: AgentState, view: View, found: Object, danger: bool) -> bool:
     mario = view.bodies[0]
-    if found.group > Class.BLOCK or mind.hurrying:
+    if found.group > ObjectClass.BLOCK:
         return False
     for way in (-1, 1):
-        pit = nearest(mind, view, Class.PIT, way, NO_OBJECT)
-        if pit != NO_OBJECT and way * (found.x - mind.objects[pit].x) > -8:
+        pit = nearest(agent, view, ObjectClass.PIT, way, NO_OBJECT)
+        if pit != NO_OBJECT and way * (found.x - agent.objects[pit].x) > -8:
             return False
-    if found.is_sprite and mario.x < mind.no_chase_before:
+    if found.is_sprite and mario.x < agent.no_chase_before:
         return False
-    if found.group == Class.MONSTER:
-        prey = can_be_stomped(found) and found.type != Kind.SHELL
-        return prey and (not danger or is_threat(mind, view, found))
-    return not danger and (found.is_sprite or not _was_given_up(mind, cell_of(found.x), cell_of(found.y)))
+    if found.group == ObjectClass.MONSTER:
+        prey = can_be_stomped(found) and found.kind != Kind.SHELL
+        return prey and (not danger or is_threat(agent, view, found))
+    return not danger and (found.is_sprite or not _was_given_up(agent, cell_of(found.x), cell_of(found.y)))
 
 
 @internal
-def start_subtask(mind: Mind, index: int) -> None:
-    mind.age, mind.earned, mind.subtask = 0, 0, Subtask.MOVE_RIGHT.value
+def find_candidates(agent: AgentState, view: View) -> int:
+    """List the objects that a subtask could be initiated on in `agent.candidates`, and return how many there are."""
+    count, danger = 0, _is_in_danger(agent, view)
+    for index in range(agent.object_count):
+        if _is_candidate(agent, view, agent.objects[index], danger):
+            agent.candidates[count].object = index
+            count += 1
+    return count
+
+
+@internal
+def start_subtask(agent: AgentState, index: int) -> None:
+    agent.age, agent.subtask_return, agent.subtask = 0, 0, Subtask.MOVE_RIGHT.value
     if index != NO_OBJECT:
-        mind.target = found = mind.objects[index]
-        mind.subtask = Subtask.TACKLE_MONSTER.value if found.group == Class.MONSTER else Subtask.GRAB_COIN.value
-        if found.group == Class.BLOCK:
-            mind.subtask = Subtask.SEARCH_QUESTION_BLOCK.value
-
-
-@inlined
-def _follow_sprite(mind: Mind) -> bool:
-    """Sprites have no names, so the target is the one of its type that is nearest to where it should be by now."""
-    best, least = NO_OBJECT, 40.0
-    target = mind.target
-    for index in range(mind.object_count):
-        found = mind.objects[index]
-        off = abs(found.x - target.x - STEP_FRAMES * target.vx) + abs(found.y - target.y) / 2
-        if found.is_sprite and found.type == target.type and off < least:
-            best, least = index, off
-    if best != NO_OBJECT:
-        mind.target = mind.objects[best]
-    return best != NO_OBJECT
+        agent.target = found = agent.objects[index]
+        agent.subtask = Subtask.TACKLE_MONSTER.value if found.group == ObjectClass.MONSTER else Subtask.GRAB_COIN.value
+        if found.group == ObjectClass.BLOCK:
+            agent.subtask = Subtask.SEARCH_QUESTION_BLOCK.value
 
 
 @internal
-def check_ending(mind: Mind, view: View, gain: float) -> Ending:
+def check_termination(agent: AgentState, view: View, gain: float) -> Termination:
     """After a step in which Mario gained this much."""
-    target = mind.target
+    target = agent.target
     column, row = cell_of(target.x), cell_of(target.y)
-    mind.age += 1
-    if mind.subtask == Subtask.MOVE_RIGHT:
-        return Ending.INTERRUPTED
+    agent.age += 1
+    if agent.subtask == Subtask.MOVE_RIGHT:
+        return Termination.INTERRUPTED
     if target.is_sprite:
-        in_sight = _follow_sprite(mind)
-        if gain > 0 and abs(mind.target.x - view.bodies[0].x) < 64 and (not in_sight or mind.target.vx == 0):
-            return Ending.DONE
+        index = track_sprite(agent.objects[: agent.object_count], target.kind, predicted_x(target), target.y)
+        in_sight = index != NO_OBJECT
+        if in_sight:
+            agent.target = agent.objects[index]
+        if gain > 0 and abs(agent.target.x - view.bodies[0].x) < 64 and (not in_sight or agent.target.vx == 0):
+            return Termination.DONE
         if not in_sight:
-            mind.no_chase_before = max(view.bodies[0].x, target.x) + 16
-            return Ending.GIVEN_UP
-    elif seen_at(view, column, row) != target.type or _was_given_up(mind, column, row):
-        return Ending.DONE
-    if mind.age >= mind.tuning.patience * (1 + target.is_sprite):
+            agent.no_chase_before = max(view.bodies[0].x, target.x) + 16
+            return Termination.GIVEN_UP
+    elif seen_at(view, column, row) != target.tile or _was_given_up(agent, column, row):
+        return Termination.DONE
+    if agent.age >= agent.settings.patience * (1 + target.is_sprite):
         if target.is_sprite:
-            mind.no_chase_before = max(view.bodies[0].x + 96, target.x + 16)
+            agent.no_chase_before = max(view.bodies[0].x + 96, target.x + 16)
         else:
-            _give_up_cell(mind, column, row)
-        return Ending.GIVEN_UP
-    return Ending.INTERRUPTED if mind.subtask != Subtask.TACKLE_MONSTER and is_in_danger(mind, view) else Ending.NOT_YET
+            _give_up_cell(agent, column, row)
+        return Termination.GIVEN_UP
+    return (
+        Termination.INTERRUPTED
+        if agent.subtask != Subtask.TACKLE_MONSTER and _is_in_danger(agent, view)
+        else Termination.NOT_YET
+    )
 
 
 @inlined
@@ -136,14 +140,14 @@ def _way_down(view: View, x: float, floor: int) -> float:
 
 
 @internal
-def take_aim(mind: Mind, view: View) -> None:
+def take_aim(agent: AgentState, view: View) -> None:
     """Where the subtask leads, and how far that is."""
-    mario, target = view.bodies[0], mind.target
-    if mind.subtask == Subtask.MOVE_RIGHT:
-        mind.way, mind.aim, mind.gap = 1, mario.x + 160, -mario.x / 16
+    mario, target = view.bodies[0], agent.target
+    if agent.subtask == Subtask.MOVE_RIGHT:
+        agent.way, agent.aim, agent.gap = 1, mario.x + 160, -mario.x / 16
         return
-    beneath = target.y + (28 if mind.subtask == Subtask.SEARCH_QUESTION_BLOCK else 0)
+    beneath = target.y + (28 if agent.subtask == Subtask.SEARCH_QUESTION_BLOCK else 0)
     floor = cell_of(mario.y) + drop_below(view, cell_of(target.x), cell_of(mario.y)) + 1
-    mind.aim = _way_down(view, target.x, floor) if floor <= cell_of(target.y) else target.x
-    mind.way = 1 if mind.aim >= mario.x else -1
-    mind.gap = (abs(mind.aim - mario.x) + abs(mind.aim - target.x) + abs(beneath - mario.y) / 2) / 16
+    agent.aim = _way_down(view, target.x, floor) if floor <= cell_of(target.y) else target.x
+    agent.way = 1 if agent.aim >= mario.x else -1
+    agent.gap = (abs(agent.aim - mario.x) + abs(agent.aim - target.x) + abs(beneath - mario.y) / 2) / 16

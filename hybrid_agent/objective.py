@@ -5,12 +5,19 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from hrl_agent.brain import Brain
-from hrl_agent.mind import Mind, Subtask
+from hrl_agent.agent_state import AgentState, Subtask
+from hrl_agent.learner import Learner
+from hrl_agent.perception.objects import Object, ObjectClass
 from hrl_agent.perception.view import BEARS, BLOCKS, View, drop_below, seen_at
+from hrl_agent.q_table import QTable
+from hrl_agent.smdp import choose_subtask, evaluate_candidate
+from hrl_agent.states import FIRST_FREE_ENTITY, OBJECT_CLIMB, OBJECT_HEIGHT, encode_object_outline
+from hrl_agent.subtasks import Termination, find_candidates
+from hrl_agent.transitions import perceive, review_step
 from mario_sim.agent import Overlay
 from mario_sim.bearings import cell_of
 from mario_sim.jit import inlined, kernel
+from mario_sim.kinds import Kind
 from mario_sim.levels.java_random import draw
 from mario_sim.snapshot import Snapshot
 from mario_sim.tasks.competition_constants import VIEW_ROWS
@@ -19,28 +26,59 @@ from svp_planner.senses import ONWARD_COLUMNS
 
 _SPARE_STEPS, _STEPS_A_COLUMN = 120, 1.9  # a pace that crosses a course well within its 1,000 steps
 _STUCK_STEPS, _WANDER_STEPS = 40, 10
+_MOST_MONSTERS_COUNTED = 4
 
 
 class Objective:
-    def __init__(self, brain: Brain) -> None:
-        self.brain = brain
+    def __init__(self, learner: Learner) -> None:
+        self.learner = learner
         self._wander = np.zeros(2, np.int64)
 
     @classmethod
     def load(cls, folder: Path) -> "Objective":
-        return cls(Brain.load("hybrid", folder, {}, learning=False)[0])
+        return cls(Learner.load("hybrid", folder, {}, learning=False)[0])
 
     @property
     def overlay(self) -> Overlay:
-        return self.brain.overlay()
+        return self.learner.overlay()
 
     def decide(self, snapshot: Snapshot) -> Cell | None:
         """The cell of a coin or a sprite, the cell under a block, or a place further on."""
-        if snapshot.step == 0 and not self.brain.mind["learning"]:
-            self.brain.reseed(0)
-        self.brain.mind["hurrying"] = snapshot.step > _SPARE_STEPS + _STEPS_A_COLUMN * snapshot.mario_cell[0]
-        self.brain.decide(snapshot)
-        return _objective_cell(self.brain.minds, self._wander) if snapshot.outcome == "playing" else None
+        if snapshot.step == 0 and not self.learner.state["learning"]:
+            self.learner.reseed(0)
+        step, reward, outcome = self.learner.observe(snapshot)
+        hurrying = step > _SPARE_STEPS + _STEPS_A_COLUMN * snapshot.mario_cell[0]
+        _update_subtask(self.learner.records, self.learner.table, step, reward, outcome, hurrying)
+        return _objective_cell(self.learner.records, self._wander) if snapshot.outcome == "playing" else None
+
+
+@inlined
+def _encode_candidate(agent: AgentState, view: View, found: Object) -> None:
+    """Each level is played once, so what matters is not which object this is, but how many monsters are about."""
+    state, monsters = agent.encoded, 0
+    encode_object_outline(agent, view, found)
+    for other in range(agent.object_count):
+        monsters += agent.objects[other].group == ObjectClass.MONSTER
+    state[FIRST_FREE_ENTITY] = min(monsters, _MOST_MONSTERS_COUNTED)
+    state[FIRST_FREE_ENTITY + 1] = view.bodies[0].kind != Kind.SMALL_MARIO
+    if found.group == ObjectClass.MONSTER:
+        state[OBJECT_HEIGHT], state[OBJECT_CLIMB] = 0, state[OBJECT_CLIMB] > 0
+
+
+@kernel
+def _update_subtask(
+    records: NDArray[np.void], table: QTable, step: int, reward: float, outcome: int, hurrying: bool
+) -> None:
+    """While he is hurrying, there is no time for anything but moving on."""
+    agent = records[0]
+    view = agent.observation
+    if not perceive(agent, table, step, outcome) or review_step(agent, view, reward)[1] == Termination.NOT_YET:
+        return
+    count = 0 if hurrying else find_candidates(agent, view)
+    for number in range(count):
+        _encode_candidate(agent, view, agent.objects[agent.candidates[number].object])
+        evaluate_candidate(agent, table, number)
+    choose_subtask(agent, table, view, count)
 
 
 @inlined
@@ -59,15 +97,15 @@ def _place_to_stand(view: View, column: int, near_row: int) -> int:
 
 
 @inlined
-def _onward(mind: Mind, wander: NDArray[np.int64]) -> Cell:
-    view = mind.seen
+def _onward(agent: AgentState, wander: NDArray[np.int64]) -> Cell:
+    view = agent.observation
     column, row = cell_of(view.bodies[0].x), cell_of(view.bodies[0].y)
-    turn, moment = divmod(mind.stalled, _STUCK_STEPS)
+    turn, moment = divmod(agent.stalled, _STUCK_STEPS)
     if turn and moment < _WANDER_STEPS:
         # The way on may start from higher up, or with a run-up.
         if moment == 0:
-            wander[0] = column + draw(mind.random, 2 * ONWARD_COLUMNS) - ONWARD_COLUMNS
-            wander[1] = _place_to_stand(view, wander[0], row - draw(mind.random, 6))
+            wander[0] = column + draw(agent.random, 2 * ONWARD_COLUMNS) - ONWARD_COLUMNS
+            wander[1] = _place_to_stand(view, wander[0], row - draw(agent.random, 6))
         if wander[1] >= 0:
             return wander[0], wander[1]
     footing = row + min(drop_below(view, column, row), 3)
@@ -76,8 +114,8 @@ def _onward(mind: Mind, wander: NDArray[np.int64]) -> Cell:
 
 
 @kernel
-def _objective_cell(minds: NDArray[np.void], wander: NDArray[np.int64]) -> Cell:
-    mind = minds[0]
-    if mind.subtask == Subtask.MOVE_RIGHT:
-        return _onward(mind, wander)
-    return cell_of(mind.target.x), cell_of(mind.target.y) + (mind.subtask == Subtask.SEARCH_QUESTION_BLOCK)
+def _objective_cell(records: NDArray[np.void], wander: NDArray[np.int64]) -> Cell:
+    agent = records[0]
+    if agent.subtask == Subtask.MOVE_RIGHT:
+        return _onward(agent, wander)
+    return cell_of(agent.target.x), cell_of(agent.target.y) + (agent.subtask == Subtask.SEARCH_QUESTION_BLOCK)

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from hrl_agent.settings import Tuning
+from hrl_agent.settings import Hyperparameters
 from mario_sim.physics import Physics
 from svp_planner.recipes import RECIPES, Layers, Learning, Planning, Recipe
 
@@ -56,7 +56,7 @@ LEAST_CAUTION, CAUTION, MOST_CAUTION = 8.0, 64.0, 160.0
 
 PLANNING = Planning(k=0.2, duration_weight=1, risk_weight=8, harm_weight=300, failure_cost=4, shortcuts=True, spacing=3)
 
-PREFERENCES = Tuning(
+PREFERENCES = Hyperparameters(
     epsilon=0.1,
     epsilon_decay=1,
     settling=0,

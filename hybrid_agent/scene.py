@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hrl_agent.perception.objects import is_in_play
-from hrl_agent.perception.view import MOST_BODIES, VIEW, View, is_standing, look, seen_at
+from hrl_agent.perception.view import MOST_BODIES, VIEW, View, fill_view, is_standing, seen_at
 from mario_sim.jit import internal, kernel
 from mario_sim.snapshot import BODY, Bodies, Snapshot
 from mario_sim.tasks.competition_constants import VIEW_COLUMNS, VIEW_ROWS, Seen
@@ -64,5 +64,5 @@ def _scene_of(
     tiles: Grid,
     bodies: Bodies,
 ) -> int:
-    look(views[0], window, seen, origin, height)
+    fill_view(views[0], window, seen, origin, height)
     return set_scene(views[0], last_action, tiles, bodies)

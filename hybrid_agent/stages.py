@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
-from hrl_agent.brain import Brain
+from hrl_agent.learner import Learner
 from hybrid_agent.objective import Objective
 from hybrid_agent.recipe import CAUTION, LEAST_CAUTION, MOST_CAUTION, PLANNING
 from hybrid_agent.routing import CourseController, CoursePlanner
@@ -29,7 +29,7 @@ class ObjectiveStage(Objective):
 
     def __init__(self, **changes: Any) -> None:
         self.settings = Networks(**changes)
-        super().__init__(Brain.load("hybrid", self.settings.weights or SHIPPED, {}, learning=False)[0])
+        super().__init__(Learner.load("hybrid", self.settings.weights or SHIPPED, {}, learning=False)[0])
 
 
 class PlannerStage(CoursePlanner):

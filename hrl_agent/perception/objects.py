@@ -13,7 +13,7 @@ from mario_sim.kinds import Kind
 from mario_sim.tasks.competition_constants import VIEW_COLUMNS, VIEW_ROWS, Seen
 
 
-class Class(IntEnum):
+class ObjectClass(IntEnum):
     MONSTER = 0
     COIN = 1  # and power-ups
     BLOCK = 2
@@ -28,8 +28,9 @@ OBJECT = np.dtype(
         ("y", "f4"),
         ("vx", "f4"),
         ("vy", "f4"),
-        ("group", "i2"),  # its Class
-        ("type", "i2"),  # a sprite's Kind, or a tile's Seen code
+        ("group", "i2"),  # its ObjectClass
+        ("kind", "i2"),  # a sprite's Kind, or _NO_KIND
+        ("tile", "i2"),  # the Seen code of anything else
         ("extent", "i2"),  # a platform's or a pit's width, or a pipe's height, in tiles
         ("is_sprite", "?"),
         ("winged", "?"),
@@ -42,10 +43,13 @@ Ranges = NDArray[np.float32]
 """By [class, direction]: how many tiles behind, ahead of, above and below Mario's feet an object is included."""
 
 MOST_OBJECTS = 48
+NO_OBJECT = -1
+
+_NO_KIND = -1
 
 
 @inlined
-def _in_range(view: View, ranges: Ranges, group: Class, x: float, y: float) -> bool:
+def _in_range(view: View, ranges: Ranges, group: ObjectClass, x: float, y: float) -> bool:
     across, down = (x - view.bodies[0].x) / 16, (y - view.bodies[0].y) / 16
     row = group.value
     return -ranges[row, 0] <= across <= ranges[row, 1] and -ranges[row, 2] <= down <= ranges[row, 3]
@@ -53,13 +57,21 @@ def _in_range(view: View, ranges: Ranges, group: Class, x: float, y: float) -> b
 
 @inlined
 def _add(
-    view: View, ranges: Ranges, objects: Objects, count: int, group: Class, kind: int, x: float, y: float, extent: int
+    view: View,
+    ranges: Ranges,
+    objects: Objects,
+    count: int,
+    group: ObjectClass,
+    tile: int,
+    x: float,
+    y: float,
+    extent: int,
 ) -> int:
     if count == len(objects) or not _in_range(view, ranges, group, x, y):
         return count
     found = objects[count]
-    found.group, found.type, found.x, found.y, found.extent = group.value, kind, x, y, extent
-    found.vx = found.vy = 0
+    found.group, found.tile, found.x, found.y, found.extent = group.value, tile, x, y, extent
+    found.kind, found.vx, found.vy = _NO_KIND, 0, 0
     found.is_sprite = found.winged = False
     return count + 1
 
@@ -78,10 +90,11 @@ def _find_sprites(view: View, ranges: Ranges, objects: Objects, count: int) -> i
         body = view.bodies[index]
         if not is_in_play(view, index):
             continue
-        group = Class.COIN if body.kind == Kind.MUSHROOM or body.kind == Kind.FLOWER else Class.MONSTER
-        if _add(view, ranges, objects, count, group, body.kind, body.x, body.y, 1) > count:
+        group = ObjectClass.COIN if body.kind == Kind.MUSHROOM or body.kind == Kind.FLOWER else ObjectClass.MONSTER
+        if _add(view, ranges, objects, count, group, Seen.EMPTY.value, body.x, body.y, 1) > count:
             found = objects[count]
-            found.vx, found.vy, found.is_sprite, found.winged = body.vx, body.vy, True, body.winged
+            found.kind, found.vx, found.vy = body.kind, body.vx, body.vy
+            found.is_sprite, found.winged = True, body.winged
             count += 1
     return count
 
@@ -93,13 +106,13 @@ def _find_pit(view: View, ranges: Ranges, objects: Objects, count: int, way: int
     here = cell_of(mario.x)
     if way < 0 and is_pit(view, here):
         return count
-    for away in range(int(ranges[Class.PIT.value, (way + 1) // 2]) + 2):
+    for away in range(int(ranges[ObjectClass.PIT.value, (way + 1) // 2]) + 2):
         if is_pit(view, here + way * away):
             width = 1
             while width < 8 and is_pit(view, here + way * (away + width)):
                 width += 1
             x = 16.0 * (here + way * away) + 8 - 8 * way if away else mario.x
-            return _add(view, ranges, objects, count, Class.PIT, Seen.EMPTY.value, x, mario.y, width)
+            return _add(view, ranges, objects, count, ObjectClass.PIT, Seen.EMPTY.value, x, mario.y, width)
     return count
 
 
@@ -108,14 +121,16 @@ def _find_pipe(view: View, ranges: Ranges, objects: Objects, count: int, way: in
     """The nearest wall on one side that Mario would walk into."""
     mario = view.bodies[0]
     feet, head = cell_of(mario.y), cell_of(mario.y - mario_height(view))
-    for away in range(1, int(ranges[Class.PIPE.value, (way + 1) // 2]) + 2):
+    for away in range(1, int(ranges[ObjectClass.PIPE.value, (way + 1) // 2]) + 2):
         column = cell_of(mario.x) + way * away
         if BLOCKS[seen_at(view, column, feet)] or BLOCKS[seen_at(view, column, head)]:
             top = head if BLOCKS[seen_at(view, column, head)] else feet
             while top > feet - 6 and BLOCKS[seen_at(view, column, top - 1)]:
                 top -= 1
             x = 16.0 * column + 8 - 8 * way
-            return _add(view, ranges, objects, count, Class.PIPE, Seen.PIPE.value, x, 16.0 * top - 1, feet - top + 1)
+            return _add(
+                view, ranges, objects, count, ObjectClass.PIPE, Seen.PIPE.value, x, 16.0 * top - 1, feet - top + 1
+            )
     return count
 
 
@@ -129,14 +144,22 @@ def _find_tiles(view: View, ranges: Ranges, objects: Objects, count: int) -> int
             x, y = 16.0 * (view.left + across) + 8, 16.0 * (view.top + down) + 15
             if seen != Seen.PLATFORM:
                 count = _add(
-                    view, ranges, objects, count, Class.COIN if seen == Seen.COIN else Class.BLOCK, seen, x, y, 1
+                    view,
+                    ranges,
+                    objects,
+                    count,
+                    ObjectClass.COIN if seen == Seen.COIN else ObjectClass.BLOCK,
+                    seen,
+                    x,
+                    y,
+                    1,
                 )
             elif across == 0 or view.tiles[down, across - 1] != seen:
                 width = 1
                 while across + width < VIEW_COLUMNS and view.tiles[down, across + width] == seen:
                     width += 1
                 nearest = min(max(view.bodies[0].x, x), x + 16 * (width - 1))
-                count = _add(view, ranges, objects, count, Class.PLATFORM, seen, nearest, y - 16, width)
+                count = _add(view, ranges, objects, count, ObjectClass.PLATFORM, seen, nearest, y - 16, width)
     return count
 
 
@@ -153,4 +176,4 @@ def find_objects(view: View, ranges: Ranges, objects: Objects) -> int:
 @inlined
 def can_be_stomped(monster: Object) -> bool:
     """Safely: a shell at rest shoots off when it is touched."""
-    return monster.type < Kind.SPIKY or (monster.type == Kind.SHELL and monster.vx != 0)
+    return monster.kind < Kind.SPIKY or (monster.kind == Kind.SHELL and monster.vx != 0)

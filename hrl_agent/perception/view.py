@@ -36,7 +36,7 @@ View: TypeAlias = Any
 
 
 @internal
-def look(view: View, tiles: Grid, bodies: Bodies, origin: Cell, height: int) -> None:
+def fill_view(view: View, tiles: Grid, bodies: Bodies, origin: Cell, height: int) -> None:
     """Fill a view from the parts of a snapshot."""
     view.left, view.top, view.height, view.count = origin[0], origin[1], height, min(len(bodies), MOST_BODIES)
     for index in range(view.count):

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hrl_agent.brain import FILE_NAME, Brain
-from hrl_agent.settings import Tuning
-from hrl_agent.training.episodes import RECORD, Arena
+from hrl_agent.learner import FILE_NAME, SarsaLearner
+from hrl_agent.settings import Hyperparameters
+from hrl_agent.training.rollouts import RECORD, RolloutRunner
 from mario_sim.errors import InputError
 from mario_sim.tasks.options import WorldOptions
 from mario_sim.tasks.worlds import Specs
@@ -23,7 +23,7 @@ _CHECKPOINT_SECONDS = 5.0
 
 class Run(NamedTuple):
     agent: str
-    tuning: Tuning
+    hyperparameters: Hyperparameters
     worlds: tuple[WorldOptions, ...]
     """Episodes take the worlds in turn, and each world's levels in turn."""
     episodes: int
@@ -39,41 +39,41 @@ class Run(NamedTuple):
             "seed": self.seed,
             "world": worlds,
             "start": self.start and str(self.start),
-            "tuning": self.tuning.model_dump(),
+            "tuning": self.hyperparameters.model_dump(),
         }
 
-    def resumed(self) -> tuple[Brain, list[tuple]]:
+    def resumed(self) -> tuple[SarsaLearner, list[tuple]]:
         if self.folder and (self.folder / FILE_NAME).exists():
-            brain, stored = Brain.load(self.agent, self.folder, {}, learning=True)
+            learner, stored = SarsaLearner.load(self.agent, self.folder, {}, learning=True)
             if differing := [key for key, value in self.identity().items() if stored.get(key, ...) != value]:
                 raise InputError(
                     f"{self.folder} holds a run with another {differing[0]}: repeat its command, or use a new folder"
                 )
-            return brain, stored["history"].tolist()
+            return learner, stored["history"].tolist()
         if not self.start:
-            return Brain(self.agent, self.tuning, self.seed), []
-        brain = Brain.load(self.agent, self.start, dict(self.tuning), learning=True)[0]
-        brain.mind["episodes"] = brain.mind["settled"] = brain.mind["losses"] = 0
-        brain.reseed(self.seed)
-        return brain, []
+            return SarsaLearner(self.agent, self.hyperparameters, self.seed), []
+        learner = SarsaLearner.load(self.agent, self.start, dict(self.hyperparameters), learning=True)[0]
+        learner.state["episodes"] = learner.state["settled"] = learner.state["losses"] = 0
+        learner.reseed(self.seed)
+        return learner, []
 
 
 def train(run: Run) -> History:
     """The result does not depend on whether, or where, the run was interrupted."""
-    brain, history = run.resumed()
+    learner, history = run.resumed()
     specs = [Specs.of(world, "competition") for world in run.worlds]
 
     @lru_cache(maxsize=1000)
-    def arena(world: int, level: int) -> Arena:
-        return Arena(specs[world][level])
+    def runner(world: int, level: int) -> RolloutRunner:
+        return RolloutRunner(specs[world][level])
 
     saved, wait = time.monotonic(), _CHECKPOINT_SECONDS
     while len(history) < run.episodes:
         turn, world = divmod(len(history), len(specs))
-        history.append(arena(world, turn % len(specs[world])).play(brain))
+        history.append(runner(world, turn % len(specs[world])).play(learner))
         if run.folder and (len(history) == run.episodes or time.monotonic() - saved > wait):
             began = time.monotonic()
-            brain.save(run.folder, run.identity(), history=np.array(history, RECORD))
+            learner.save(run.folder, run.identity(), history=np.array(history, RECORD))
             saved = time.monotonic()
             wait = max(wait, 10 * (saved - began))  # a large table is saved less often
     return np.array(history, RECORD)

@@ -6,7 +6,9 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from hrl_agent.perception.view import MOST_BODIES, VIEW, look
+from hrl_agent.perception.objects import NO_OBJECT
+from hrl_agent.perception.tracking import predicted_x, track_sprite
+from hrl_agent.perception.view import MOST_BODIES, VIEW, fill_view
 from hybrid_agent.recipe import LEAST_CAUTION, MOST_CAUTION, CourseRecipe
 from hybrid_agent.scene import set_scene
 from hybrid_agent.training.drills import Drills
@@ -23,7 +25,7 @@ from mario_sim.levels.sources import Courses
 from mario_sim.snapshot import BODY, Bodies
 from mario_sim.tasks import competition
 from mario_sim.tasks.competition import observe_tiles
-from mario_sim.tasks.competition_constants import STEP_FRAMES, VIEW_COLUMNS, VIEW_ROWS
+from mario_sim.tasks.competition_constants import VIEW_COLUMNS, VIEW_ROWS
 from mario_sim.tasks.state import EPISODE, EpisodeState
 from mario_sim.tasks.task import NO_LIMIT
 from mario_sim.tasks.views.window import observe_bodies
@@ -127,7 +129,7 @@ class CoursePractice:
 def _look(gym: _Gym, world: World, trial: Any) -> int:
     """Set the scene, and return how many bodies it has."""
     origin, count = observe_tiles(world, gym.tiles), observe_bodies(world, gym.bodies)
-    look(gym.views[0], gym.tiles, gym.bodies[: min(count, MOST_BODIES)], origin, world.height)
+    fill_view(gym.views[0], gym.tiles, gym.bodies[: min(count, MOST_BODIES)], origin, world.height)
     return set_scene(gym.views[0], trial.last_action, gym.tiles, gym.bodies)
 
 
@@ -139,17 +141,13 @@ def _can_be_caught(kind: int) -> bool:
 @inlined
 def _chase(trial: Any, sprite: Any, left: int) -> None:
     trial.column, trial.row, trial.kind = left + cell_of(sprite.x), cell_of(sprite.y), sprite.kind
-    trial.x = 16 * left + sprite.x + STEP_FRAMES * sprite.vx
+    trial.x = 16 * left + predicted_x(sprite)
 
 
 @internal
 def _keep_up_the_chase(trial: Any, bodies: Bodies, left: int) -> None:
-    best, least = 0, 30.0
-    for index in range(1, len(bodies)):
-        off = abs(16 * left + bodies[index].x - trial.x) + abs(bodies[index].y - 16 * trial.row - 8) / 3
-        if bodies[index].kind == trial.kind and off < least:
-            best, least = index, off
-    if best:
+    best = track_sprite(bodies, trial.kind, trial.x - 16 * left, 16.0 * trial.row + 8)
+    if best != NO_OBJECT:
         _chase(trial, bodies[best], left)
     else:
         trial.age = 0

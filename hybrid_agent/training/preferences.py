@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from hrl_agent.brain import FILE_NAME, Brain
+from hrl_agent.learner import FILE_NAME, Learner
 from hybrid_agent.agent import HybridAgent
 from hybrid_agent.objective import Objective
 from hybrid_agent.recipe import PREFERENCES
@@ -20,11 +20,11 @@ _EPISODES_A_CHECKPOINT = 50
 def learn_preferences(folder: Path, episodes: int, physics: Physics, seed: int) -> Iterator[int]:
     """With the networks in `folder`, carrying on from its tables. Yields the number of episodes played so far."""
     resuming = (folder / FILE_NAME).exists()
-    brain = Brain.load("hybrid", folder, {}, learning=True)[0] if resuming else Brain("hybrid", PREFERENCES, seed)
-    agent = HybridAgent(Objective(brain), weights=folder)
-    for number in range(brain.mind["episodes"], episodes):
+    learner = Learner.load("hybrid", folder, {}, learning=True)[0] if resuming else Learner("hybrid", PREFERENCES, seed)
+    agent = HybridAgent(Objective(learner), weights=folder)
+    for number in range(learner.state["episodes"], episodes):
         level = Level.generate(FIRST_TRAINING_SEED + number, _DIFFICULTIES[number % len(_DIFFICULTIES)])
         play(agent, Episode(EpisodeSpec.of("competition", level, physics=physics)))
         if (number + 1) % _EPISODES_A_CHECKPOINT == 0 or number + 1 == episodes:
-            brain.save(folder)
+            learner.save(folder)
         yield number + 1

@@ -4,11 +4,11 @@ import numba
 import numpy as np
 import pytest
 
-from hrl_agent.brain import Brain
-from hrl_agent.perception.objects import Class
+from hrl_agent.learner import SarsaLearner
+from hrl_agent.perception.objects import ObjectClass
+from hrl_agent.q_table import ENTITIES, STATE_SIZE, new_q_table, row_of, with_room
 from hrl_agent.settings import DEFAULTS
-from hrl_agent.table import ENTITIES, STATE_SIZE, row_of, table_of, with_room
-from hrl_agent.training.episodes import Arena
+from hrl_agent.training.rollouts import RolloutRunner
 from hrl_agent.training.runs import Run, train
 from mario_bringup.agents import make_agent
 from mario_cli.reports.learning import summary_of
@@ -32,7 +32,7 @@ def state(entity, *attributes):
 
 
 def test_a_new_state_starts_from_the_nearest_with_the_same_entities():
-    table = table_of(spare=4)
+    table = new_q_table(spare=4)
     for value, known in enumerate((state(1, 0, 0), state(1, 4, 4), state(2, 3, 3)), 1):
         table.values[look_up(table, known, 0.0, True)] = value
     probes = (state(1, 3, 3), 5.0), (state(1, 3, 3), 2.0), (state(3, 3, 3), 5.0)
@@ -44,11 +44,14 @@ def test_a_new_state_starts_from_the_nearest_with_the_same_entities():
 
 
 def objects_seen(rows, **level):
-    episode, brain = Episode(EpisodeSpec.of("competition", Level(rows, exit=len(rows[0]), **level))), Brain("hrl")
+    episode, learner = (
+        Episode(EpisodeSpec.of("competition", Level(rows, exit=len(rows[0]), **level))),
+        SarsaLearner("hrl"),
+    )
     episode.step(IDLE)
-    brain.decide(episode.snapshot())
-    found = brain.mind["objects"][: brain.mind["object_count"]]
-    return {(Class(each["group"]).name, int(each["x"] // 16), int(each["extent"])) for each in found}, brain
+    learner.decide(episode.snapshot())
+    found = learner.state["objects"][: learner.state["object_count"]]
+    return {(ObjectClass(each["group"]).name, int(each["x"] // 16), int(each["extent"])) for each in found}, learner
 
 
 def test_each_class_of_object_is_found_within_its_own_range():
@@ -101,11 +104,11 @@ def test_playing_from_snapshots_learns_exactly_as_training_does(agent):
 
 def test_wins_settle_the_tables_and_losses_unsettle_them():
     def settled(**world):
-        brain, arena = Brain("hrl"), Arena(Specs.of(WorldOptions(**world), "competition")[0])
-        brain.mind["settled"] = 5
+        learner, runner = SarsaLearner("hrl"), RolloutRunner(Specs.of(WorldOptions(**world), "competition")[0])
+        learner.state["settled"] = 5
         for _ in range(200):
-            arena.play(brain)
-        return brain.mind["settled"], brain.mind["losses"]
+            runner.play(learner)
+        return learner.state["settled"], learner.state["losses"]
 
     assert settled(seed="121") > (5, 0)
     assert settled(seed="121", time_limit=1) == (0, 200)
@@ -130,7 +133,7 @@ def test_a_state_has_no_absolute_position():
         play(
             player, Episode(EpisodeSpec.of("competition", Level(rows, exit=shift + 35, start=(16 * shift + 328, 207))))
         )
-        return player._brain.table.states.tobytes()
+        return player._learner.table.states.tobytes()
 
     assert states(0) == states(7)
 

@@ -1,19 +1,21 @@
-"""All but its table that an agent keeps from one step to the next, as explicit state for compiled code."""
+"""The agent state: all but its Q-table that an agent keeps from one step to the next, as a record for compiled code."""
 
 from enum import IntEnum
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from hrl_agent.perception.objects import MOST_OBJECTS, OBJECT, Class
+from hrl_agent.perception.objects import MOST_OBJECTS, OBJECT, ObjectClass
 from hrl_agent.perception.view import VIEW
-from hrl_agent.settings import TUNING
-from hrl_agent.table import STATE_SIZE
+from hrl_agent.q_table import STATE_SIZE
+from hrl_agent.settings import HYPERPARAMETERS
 from mario_sim.jit import inlined
 from mario_sim.levels.java_random import draw
 
 
 class Subtask(IntEnum):
+    """The options of the hierarchy."""
+
     MOVE_RIGHT = 0
     GRAB_COIN = 1
     TACKLE_MONSTER = 2
@@ -22,13 +24,15 @@ class Subtask(IntEnum):
 
 SUBTASK_NAMES = ("MoveRight", "GrabCoin", "TackleMonster", "SearchQuestionBlock")
 
-TRACE = 8
+TRACE_STEPS = 8
 MOST_GIVEN_UP = 64
 
-MIND = np.dtype(
+_CANDIDATE = np.dtype([("object", "i4"), ("row", "i4"), ("value", "f4")])
+
+AGENT_STATE = np.dtype(
     [
-        ("tuning", TUNING),
-        ("design", "i8"),
+        ("settings", HYPERPARAMETERS),
+        ("algorithm", "i8"),
         ("learning", "?"),
         ("episodes", "i8"),  # that it has learned from
         ("epsilon", "f8"),
@@ -36,12 +40,14 @@ MIND = np.dtype(
         ("losses", "i8"),  # in a row
         ("begun", "?"),  # false in a node that was started in the middle of an episode
         ("random", "i8", (1,)),
-        ("ranges", "f4", (len(Class), 4)),
-        ("seen", VIEW),
+        ("ranges", "f4", (len(ObjectClass), 4)),
+        ("observation", VIEW),
         ("objects", OBJECT, (MOST_OBJECTS,)),
         ("object_count", "i8"),
-        ("state", "i1", (STATE_SIZE,)),
-        ("kind", "i8"),  # Mario's
+        ("encoded", "i1", (STATE_SIZE,)),  # the state that is being looked up in the Q-table
+        ("mario_kind", "i8"),
+        # The objects that a subtask could be started on.
+        ("candidates", _CANDIDATE, (MOST_OBJECTS,)),
         # The subtask that is under way.
         ("subtask", "i8"),
         ("target", OBJECT),
@@ -49,7 +55,7 @@ MIND = np.dtype(
         ("aim", "f8"),  # the x to make for
         ("gap", "f8"),  # how far there is to go, in tiles
         ("age", "i8"),
-        ("earned", "f8"),
+        ("subtask_return", "f8"),
         ("choice_row", "i8"),
         ("tackle_row", "i8"),
         ("since_tackle", "f8"),  # in steps
@@ -59,20 +65,19 @@ MIND = np.dtype(
         ("given_up", "i8"),
         ("given_up_cells", "i4", (MOST_GIVEN_UP, 2)),
         ("no_chase_before", "f8"),
-        ("hurrying", "?"),  # for `hybrid`: there is no time for anything but moving on
         # The latest steps, for SARSA's eligibility trace.
-        ("traced", "i8"),
-        ("trace_rows", "i4", (TRACE,)),
-        ("trace_actions", "i4", (TRACE,)),
+        ("trace_length", "i8"),
+        ("trace_rows", "i4", (TRACE_STEPS,)),
+        ("trace_actions", "i4", (TRACE_STEPS,)),
         # For `memory`.
         ("replayable", "i8"),
     ],
     align=True,
 )
-Mind: TypeAlias = Any
-"""A MIND record, which compiled code passes as one pointer."""
+AgentState: TypeAlias = Any
+"""An AGENT_STATE record, which compiled code passes as one pointer."""
 
 
 @inlined
-def happens(mind: Mind, chance: float) -> bool:
-    return draw(mind.random, 1 << 24) < chance * (1 << 24)
+def bernoulli(agent: AgentState, chance: float) -> bool:
+    return draw(agent.random, 1 << 24) < chance * (1 << 24)

@@ -1,4 +1,4 @@
-"""The table of values, which grows as states are met.
+"""The Q-table, which grows as states are met.
 
 A state is a row of small whole numbers: first which entities it has, then their attributes.
 """
@@ -23,7 +23,7 @@ _FAMILIES = 1 << 18
 _MOST_COMPARED = 32
 
 
-class Table(NamedTuple):
+class QTable(NamedTuple):
     states: State
     values: NDArray[np.float32]
     """By [row, action]."""
@@ -37,11 +37,11 @@ class Table(NamedTuple):
     """For each row, the one before it in its family."""
 
 
-def table_of(states: State | None = None, values: NDArray | None = None, spare: int = 4096) -> Table:
+def new_q_table(states: State | None = None, values: NDArray | None = None, spare: int = 4096) -> QTable:
     """A table that holds these rows, with room for `spare` more."""
     size = 1 if states is None else len(states)
     capacity = 1 << (size + spare).bit_length()
-    table = Table(
+    table = QTable(
         np.zeros((capacity, STATE_SIZE), np.int8), np.zeros((capacity, ACTIONS), np.float32), np.array([size]),
         np.zeros(2 * capacity, np.int32), np.zeros(_FAMILIES, np.int32), np.zeros(capacity, np.int32),
     )  # fmt: skip
@@ -51,9 +51,9 @@ def table_of(states: State | None = None, values: NDArray | None = None, spare: 
     return table
 
 
-def with_room(table: Table, rows: int) -> Table:
+def with_room(table: QTable, rows: int) -> QTable:
     size = int(table.size[0])
-    return table if size + rows <= len(table.states) else table_of(table.states[:size], table.values[:size], rows)
+    return table if size + rows <= len(table.states) else new_q_table(table.states[:size], table.values[:size], rows)
 
 
 @inlined
@@ -76,7 +76,7 @@ def _family(state: State) -> int:
 
 
 @inlined
-def _distance(table: Table, row: int, state: State, first: int, last: int) -> int:
+def _distance(table: QTable, row: int, state: State, first: int, last: int) -> int:
     distance = 0
     for index in range(first, last):
         distance += abs(table.states[np.uint32(row), index] - state[index])
@@ -84,7 +84,7 @@ def _distance(table: Table, row: int, state: State, first: int, last: int) -> in
 
 
 @internal
-def _slot_of(table: Table, state: State) -> int:
+def _slot_of(table: QTable, state: State) -> int:
     """The slot that holds a state's row, or the empty one that would."""
     slot = _digest(state, STATE_SIZE) & len(table.slots) - 1
     while table.slots[slot] != _NONE and _distance(table, table.slots[slot], state, 0, STATE_SIZE):
@@ -93,19 +93,19 @@ def _slot_of(table: Table, state: State) -> int:
 
 
 @inlined
-def _link(table: Table, row: int, slot: int, family: int) -> None:
+def _link(table: QTable, row: int, slot: int, family: int) -> None:
     table.slots[slot] = row
     table.older[row], table.newest[family] = table.newest[family], row
 
 
 @kernel
-def _index_rows(table: Table) -> None:
+def _index_rows(table: QTable) -> None:
     for row in range(1, table.size[0]):
         _link(table, row, _slot_of(table, table.states[row]), _family(table.states[row]))
 
 
 @inlined
-def _most_similar(table: Table, state: State, family: int, threshold: float) -> int:
+def _most_similar(table: QTable, state: State, family: int, threshold: float) -> int:
     """Equation 3, over the newest states of the family, so that its cost does not grow with the table."""
     best, row = _NONE, table.newest[family]
     for _ in range(_MOST_COMPARED):
@@ -119,7 +119,7 @@ def _most_similar(table: Table, state: State, family: int, threshold: float) -> 
 
 
 @internal
-def row_of(table: Table, state: State, initial: float, threshold: float, learning: bool) -> int:
+def row_of(table: QTable, state: State, initial: float, threshold: float, learning: bool) -> int:
     """A new state starts with the values of the most similar one that is nearer than `threshold`, or with `initial`."""
     slot = _slot_of(table, state)
     if table.slots[slot] != _NONE:

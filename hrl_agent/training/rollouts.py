@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from hrl_agent.brain import Brain
 from hrl_agent.decision import decide
-from hrl_agent.memory import Script
-from hrl_agent.perception.view import look
-from hrl_agent.table import Table
+from hrl_agent.learner import SarsaLearner
+from hrl_agent.memory import Actions
+from hrl_agent.perception.view import fill_view
+from hrl_agent.q_table import QTable
 from mario_sim.controls import ACTION_KEYS
 from mario_sim.engine.loading import header_in
 from mario_sim.engine.state import Buffer, record_at
@@ -28,7 +28,7 @@ RECORD = np.dtype([("return", "f8"), ("steps", "i4"), ("outcome", "u1")])
 _STEPS_A_CALL = 1000
 
 
-class Arena:
+class RolloutRunner:
     """An episode's start, to be played again and again."""
 
     def __init__(self, spec: EpisodeSpec) -> None:
@@ -37,33 +37,33 @@ class Arena:
         self._tiles = np.empty((VIEW_ROWS, VIEW_COLUMNS), np.uint8)
         self._bodies = np.zeros(header_in(episode.game.buffer)["capacity"] + 1, BODY)
 
-    def play(self, brain: Brain) -> tuple[float, int, int]:
+    def play(self, learner: SarsaLearner) -> tuple[float, int, int]:
         """The episode's RECORD."""
         buffer, reward, total, steps, outcome = self._start.copy(), 0.0, 0.0, 0, 0
         while not outcome:
-            brain.make_room(steps + _STEPS_A_CALL, _STEPS_A_CALL)
-            thinking = brain.minds, brain.table, brain.script
-            reward, total, steps, outcome = _play(*thinking, buffer, self._tiles, self._bodies, reward, total)
+            learner.make_room(steps + _STEPS_A_CALL, _STEPS_A_CALL)
+            learning = learner.records, learner.table, learner.last_episode
+            reward, total, steps, outcome = _play(*learning, buffer, self._tiles, self._bodies, reward, total)
         return round(total, 9), steps, outcome
 
 
 @kernel
 def _play(
-    minds: NDArray[np.void],
-    table: Table,
-    script: Script,
+    records: NDArray[np.void],
+    table: QTable,
+    last_episode: Actions,
     buffer: Buffer,
     tiles: Grid,
     bodies: Bodies,
     reward: float,
     total: float,
 ) -> tuple[float, float, int, int]:
-    mind, episode = minds[0], record_at(buffer, 0, EPISODE)
+    agent, episode = records[0], record_at(buffer, 0, EPISODE)
     world = episode.world
     for _ in range(_STEPS_A_CALL):
         origin, count = observe_tiles(world, tiles), observe_bodies(world, bodies)
-        look(mind.seen, tiles, bodies[:count], origin, world.height)
-        action = decide(mind, table, script, episode.steps, reward, episode.outcome)
+        fill_view(agent.observation, tiles, bodies[:count], origin, world.height)
+        action = decide(agent, table, last_episode, episode.steps, reward, episode.outcome)
         if episode.outcome != Outcome.PLAYING:
             return reward, total, episode.steps, episode.outcome
         reward = competition.step(episode, ACTION_KEYS[action])
