@@ -5,7 +5,8 @@ from typing import Any
 
 from pydantic import Field
 
-from hrl_agent.learner import FILE_NAME, SarsaLearner
+from hrl_agent.applicability import check_applicable
+from hrl_agent.learner import SarsaLearner
 from hrl_agent.settings import DEFAULTS, Hyperparameters
 from mario_sim.agent import Overlay
 from mario_sim.errors import InputError
@@ -15,7 +16,7 @@ SHIPPED = Path(__file__).parent / "weights"
 
 
 class SarsaSettings(Hyperparameters):
-    """The hyperparameters of loaded tables is the one that they were trained with, but for what is changed here."""
+    """Loaded tables have the hyperparameters that they were trained with, but for those that are given."""
 
     weights: str | None = Field(
         default=None, description="a folder of tables, or 'none' for empty ones; hrl's are shipped"
@@ -24,34 +25,43 @@ class SarsaSettings(Hyperparameters):
         default=None, description="learn while playing; by default, only if the tables are empty"
     )
     save: Path | None = Field(default=None, description="a new folder to keep the tables in, after each episode")
-    rng: int = Field(default=0, ge=0, description="the seed of the agent's own randomness")
+    rng: int | None = Field(
+        default=None, ge=0, description="the agent's own random seed; by default 0, or where learning left off"
+    )
 
 
 class SarsaAgent:
     task = "competition"
     Settings = SarsaSettings
 
-    def __init__(self, agent: str = "hrl", **changes: Any) -> None:
-        defaults = self.defaults(agent)
-        self._settings = settings = defaults.changed(**changes)
-        hyperparameters = {
-            name: value
-            for name, value in settings
-            if name in Hyperparameters.model_fields and value != getattr(defaults, name)
-        }
-        folder = Path(settings.weights) if settings.weights else SHIPPED / agent
-        empty = settings.weights == "none" or (not settings.weights and not folder.exists())
-        learning = empty if settings.learn is None else settings.learn
-        if settings.save and (settings.save / FILE_NAME).exists():
-            raise InputError(f"{settings.save} already holds tables: choose another folder")
+    def __init__(self, agent: str = "hrl", /, **given: Any) -> None:
+        """`given` is only what the user gave: each one is obeyed or refused."""
+        asked = self.defaults(agent).changed(**given)
+        folder = Path(asked.weights) if asked.weights else SHIPPED / agent
+        empty = asked.weights == "none" or (not asked.weights and not folder.exists())
+        learning = empty if asked.learn is None else asked.learn
+        check_applicable(agent, given, learning)
+        if asked.save and not learning:
+            raise InputError(f"the setting 'save' applies only while {agent} learns: add --set learn=true")
+        if "similarity" in given and empty and not learning:
+            raise InputError("the setting 'similarity' does not apply to tables that stay empty")
+        changes = {name: getattr(asked, name) for name in given if name in Hyperparameters.model_fields}
         if empty:
-            self._learner = SarsaLearner(agent, DEFAULTS[agent].changed(**hyperparameters), settings.rng, learning)
+            self._learner = SarsaLearner(agent, DEFAULTS[agent].changed(**changes), learning=learning)
         else:
-            self._learner = SarsaLearner.load(agent, folder, hyperparameters, learning)[0]
+            self._learner = SarsaLearner.load(agent, folder, changes, learning)[0]
+        if asked.rng is not None:
+            self._learner.reseed(asked.rng)
+        if "epsilon" in given or "epsilon_decay" in given:
+            self._learner.state["episodes"] = 0  # or the episodes of earlier training would have decayed it already
+        self.settings = asked.changed(**dict(self._learner.hyperparameters), learn=learning)
+        """Those in effect."""
         self.independent_episodes = not learning
 
     @staticmethod
     def defaults(agent: str) -> SarsaSettings:
+        if agent not in DEFAULTS:
+            raise InputError(f"unknown SARSA agent '{agent}' (known: {', '.join(DEFAULTS)})")
         return SarsaSettings(**dict(DEFAULTS[agent]))
 
     @property
@@ -60,8 +70,8 @@ class SarsaAgent:
 
     def act(self, snapshot: Snapshot) -> int:
         if snapshot.step == 0 and self.independent_episodes:
-            self._learner.reseed(self._settings.rng)
+            self._learner.reseed(self.settings.rng or 0)
         action = self._learner.decide(snapshot)
-        if snapshot.outcome != "playing" and self._settings.save:
-            self._learner.save(self._settings.save)
+        if snapshot.outcome != "playing" and self.settings.save:
+            self._learner.save(self.settings.save)
         return action

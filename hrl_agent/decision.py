@@ -56,7 +56,8 @@ def _act(agent: AgentState, table: QTable, view: View, reward: float) -> int:
 def decide(agent: AgentState, table: QTable, last_episode: Actions, step: int, reward: float, outcome: int) -> int:
     """On `agent.observation`. The Q-table and `last_episode` must have room: see `Learner.make_room`."""
     if not perceive(agent, table, step, outcome):
-        agent.replayable = step - FORGOTTEN_STEPS if agent.learning else 0
+        if agent.learning:
+            agent.replayable = step - FORGOTTEN_STEPS
         return IDLE
     if agent.algorithm == Algorithm.MEMORY:
         return remembered_action(agent, agent.observation, last_episode, step)

@@ -64,12 +64,12 @@ def make_agent(name: str, settings: dict[str, Any] | None = None) -> "Agent":
         name, declared = _agent_in(Graph(Path(name)), name)
         settings = declared | (settings or {})
     found = agent_class(name)
-    settings = {**(settings or {}), **({"agent": name} if name in BUILT_IN and BUILT_IN[name].is_variant else {})}
+    settings, variant = settings or {}, [name] if name in BUILT_IN and BUILT_IN[name].is_variant else []
     try:
-        inspect.signature(found).bind(**settings)
+        inspect.signature(found).bind(*variant, **settings)
     except TypeError as error:
         raise InputError(f"the settings do not fit {name}: {error}") from None
-    return found(**settings)
+    return found(*variant, **settings)
 
 
 def _agent_in(graph: Graph, path: str) -> tuple[str, dict[str, Any]]:
