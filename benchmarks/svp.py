@@ -18,10 +18,10 @@ from mario_sim.tasks.options import WorldOptions
 from mario_sim.tasks.spec import EpisodeSpec
 from mario_sim.tasks.worlds import Specs
 from svp_planner.recipes import RECIPES
-from svp_planner.training.learners import SkillLearner
-from svp_planner.training.perceptron import Perceptron
-from svp_planner.training.practice import MazePractice
-from svp_planner.training.session import WORLDS
+from svp_planner.training import dqn
+from svp_planner.training.maze_env import MazeEnv
+from svp_planner.training.mlp import MLP
+from svp_planner.training.run import NUM_ENVS
 
 _RECIPE = RECIPES["svp-flexi"].scaled(0.01)
 _TICKS = 150
@@ -29,20 +29,18 @@ _TICKS = 150
 
 def _training() -> None:
     torch.set_num_threads(1)
-    learning, random = _RECIPE.skill, np.random.default_rng(0)
-    practice = MazePractice(_RECIPE, WORLDS, random)
-    network = Perceptron([practice.features, *_RECIPE.layers, ACTIONS], torch.device("cpu"), 1)
-    learner = SkillLearner(network, practice, learning, random)
-    mazes = PeerEnvs(
-        [MarioVectorEnv("navigation", WORLDS, threads=1, level_seed=range(50), flat=True)], practice.features
-    )
+    settings, random = _RECIPE.skill, np.random.default_rng(0)
+    env = MazeEnv(_RECIPE, NUM_ENVS, random)
+    network = MLP([env.features, *_RECIPE.layers, ACTIONS], torch.device("cpu"), 1)
+    learner = dqn.DQN(network, env, settings, random)
+    mazes = PeerEnvs([MarioVectorEnv("navigation", NUM_ENVS, threads=1, level_seed=range(50), flat=True)], env.features)
     peer = DQN(
-        "MlpPolicy", mazes, buffer_size=learning.replay_size, batch_size=learning.batch,
-        train_freq=1, gradient_steps=round(learning.replay_ratio * WORLDS / learning.batch),
+        "MlpPolicy", mazes, buffer_size=settings.replay_size, batch_size=settings.batch,
+        train_freq=1, gradient_steps=round(settings.replay_ratio * NUM_ENVS / settings.batch),
         exploration_initial_eps=0.05, policy_kwargs={"net_arch": list(_RECIPE.layers)},
     )  # fmt: skip
-    theirs = rate(lambda: peer.learn(_TICKS * WORLDS, reset_num_timesteps=False), _TICKS * WORLDS, 3)
-    ours = rate(lambda: [learner.tick(0.5) for _ in range(_TICKS)], _TICKS * WORLDS, 3)
+    theirs = rate(lambda: peer.learn(_TICKS * NUM_ENVS, reset_num_timesteps=False), _TICKS * NUM_ENVS, 3)
+    ours = rate(lambda: [learner.tick(0.5) for _ in range(_TICKS)], _TICKS * NUM_ENVS, 3)
     report("skill training, the paper's network, one core", ours, "decisions/s", ("SB3's DQN", theirs))
 
 

@@ -5,13 +5,14 @@ from typing import Any
 
 from pydantic import Field
 
+from hybrid_agent.model import load_model
 from hybrid_agent.objective import Objective
 from hybrid_agent.recipe import CAUTION, LEAST_CAUTION, MOST_CAUTION, PLANNING
 from hybrid_agent.routing import CourseController, CoursePlanner
 from mario_sim.agent import Overlay
 from mario_sim.settings import Settings
 from mario_sim.snapshot import Snapshot
-from svp_planner.model import Model, load_model
+from svp_planner.model import Model
 
 
 class Weights(Settings):
@@ -22,7 +23,7 @@ class Weights(Settings):
         return self.weights or Path(__file__).parent / "weights/hybrid"
 
     def load(self, name: str) -> Model:
-        return load_model("hybrid", self.folder, name)
+        return load_model(self.folder, name)
 
 
 class Control(Weights):

@@ -14,6 +14,7 @@ from hrl_agent.smdp import choose_subtask, evaluate_candidate
 from hrl_agent.states import FIRST_FREE_ENTITY, OBJECT_CLIMB, OBJECT_HEIGHT, encode_object_outline
 from hrl_agent.subtasks import Termination, find_candidates
 from hrl_agent.transitions import perceive, review_step
+from hybrid_agent.observation import ONWARD_COLUMNS
 from mario_sim.agent import Overlay
 from mario_sim.bearings import cell_of
 from mario_sim.jit import inlined, kernel
@@ -22,7 +23,6 @@ from mario_sim.levels.java_random import draw
 from mario_sim.snapshot import Snapshot
 from mario_sim.tasks.competition_constants import VIEW_ROWS
 from mario_sim.tiles import Cell
-from svp_planner.senses import ONWARD_COLUMNS
 
 _SPARE_STEPS, _STEPS_A_COLUMN = 120, 1.9  # a pace that crosses a course well within its 1,000 steps
 _STUCK_STEPS, _WANDER_STEPS = 40, 10

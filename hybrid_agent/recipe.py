@@ -1,37 +1,49 @@
 """How `hybrid`'s networks are trained, and how its planner uses them."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from hrl_agent.settings import Hyperparameters
+from hybrid_agent.observation import extended
 from mario_sim.physics import Physics
-from svp_planner.recipes import RECIPES, Layers, Learning, Planning, Recipe
+from svp_planner.observation import ObservationSpec
+from svp_planner.recipes import RECIPES, Layers, LearnerSettings, ObservationSettings, Planning, Recipe
 
 
-class PolicyLearning(Learning):
+class CourseObservation(ObservationSettings):
+    errands: Literal[True] = Field(default=True, description="marks a stored recipe as hybrid's")
+
+    def spec(self) -> ObservationSpec:
+        return extended(super().spec())
+
+
+class PPOSettings(LearnerSettings):
     discount: float = Field(gt=0, lt=1, description="of arriving")
     harm_discount: float = Field(gt=0, le=1)
     harm_fade: float = Field(ge=0, le=1, description="how much less harm counts after each arrival")
-    trace_decay: float = Field(ge=0, le=1, description="lambda")
-    rollout: int = Field(ge=2, le=256, description="decisions that each world makes between two bouts of learning")
+    trace_decay: float = Field(ge=0, le=1, description="the lambda of GAE")
+    rollout: int = Field(ge=2, le=256, description="decisions that each world makes between two updates")
     entropy_weight: float = Field(ge=0, le=10, description="at the start of a round, over which it falls to a tenth")
-    drill_share: float = Field(ge=0, le=0.9, description="of the worlds, which replay moments that led to harm")
+    drill_share: float = Field(ge=0, le=0.9, description="of the worlds, which start from the reset-state buffer")
     reckless_share: float = Field(gt=0, le=1, description="of the budget, over which caution rises to its full weight")
 
 
 class CourseRecipe(Recipe):
-    skill: PolicyLearning
-    eyes: Layers = Field(description="the layers that read each sprite")
+    sight: CourseObservation
+    skill: PPOSettings
+    eyes: Layers = Field(description="the layers of the sprite encoder")
 
 
 _SVP = RECIPES["svp"]
 
 RECIPE = CourseRecipe(
     physics=Physics(),
-    sight=_SVP.sight.changed(ahead=9, behind=3, above=6, below=6, errands=True),
+    sight=CourseObservation(**dict(_SVP.sight.changed(ahead=9, behind=3, above=6, below=6))),
     layers=_SVP.layers,
     eyes=(96, 96, 96),
     rounds=(0.36, 0.64),
-    skill=PolicyLearning(
+    skill=PPOSettings(
         decisions=120_000_000,
         learning_rate=2e-3,
         optimizer="muon",
@@ -52,7 +64,7 @@ RECIPE = CourseRecipe(
 )
 
 LEAST_CAUTION, CAUTION, MOST_CAUTION = 8.0, 64.0, 160.0
-"""The skill is shown how cautious to be, and has practised over this range."""
+"""Caution is an input of the skill, which is trained over this range."""
 
 PLANNING = Planning(k=0.2, duration_weight=1, risk_weight=8, harm_weight=300, failure_cost=4, shortcuts=True, spacing=3)
 
@@ -69,4 +81,4 @@ PREFERENCES = Hyperparameters(
     threat_range=4,
 )
 DECISIONS_A_PREFERENCE_EPISODE = 40_000
-"""The last stage plays one course for so many of the skill's decisions, so that it scales with the budget."""
+"""The last phase of training plays one course for so many of the skill's decisions, to scale with the budget."""

@@ -4,19 +4,17 @@ import math
 
 import numpy as np
 
-from hybrid_agent.recipe import CAUTION
-from hybrid_agent.scene import Scenery
+from hybrid_agent.adapter import ObservationAdapter
+from hybrid_agent.model import condition
 from mario_sim.agent import Overlay
 from mario_sim.controls import IDLE
 from mario_sim.snapshot import Snapshot
 from mario_sim.tasks.competition_constants import VIEW_COLUMNS, VIEW_ROWS
 from mario_sim.tiles import TILE_PIXELS, Cell
 from svp_planner.controller import Controller
-from svp_planner.estimator import Estimator
 from svp_planner.model import Model
 from svp_planner.planner import Planner
 from svp_planner.recipes import Planning
-from svp_planner.senses import show_caution
 
 _GOOD_CHANCE = 0.15
 _DETOUR_STEPS = 12
@@ -40,8 +38,8 @@ class CoursePlanner:
     """
 
     def __init__(self, estimator: Model, planning: Planning) -> None:
-        self._scenery, self._estimator, self._planner = Scenery(), Estimator(estimator), Planner(estimator, planning)
-        show_caution(estimator.senses, CAUTION, estimator.features)
+        self._adapter, self._planner = ObservationAdapter(), Planner(estimator, planning)
+        self.estimator = self._planner.estimator
         self._detour: Snapshot | None = None
         self._objective: Cell | None = None
         self.overlay = Overlay()
@@ -53,22 +51,22 @@ class CoursePlanner:
         if objective is None or snapshot.outcome != "playing":
             self._detour, self.overlay = None, Overlay()
             return None
-        scene, goal = self._scenery.of(snapshot, IDLE), _in_window(objective, snapshot.origin)
-        chance = math.exp(-self._estimator.toward(scene.tiles, scene.bodies, goal, goal)[0])
+        window, goal = self._adapter.adapt(snapshot), _in_window(objective, snapshot.origin)
+        chance = math.exp(-self.estimator.toward(window.tiles, window.bodies, goal, goal)[0])
         steady, self._objective = objective == self._objective, objective
         if not steady or (self._detour and not 0 < snapshot.step - self._detour.step < _DETOUR_STEPS):
             self._detour = None
         self.overlay = Overlay((objective,), (chance,))
-        if steady and chance < _GOOD_CHANCE and (self._detour or scene.bodies[0]["on_ground"]):
-            self._detour = self._detour or scene._replace(goal=goal)
-            self._follow(self._detour, scene, objective)
+        if steady and chance < _GOOD_CHANCE and (self._detour or window.bodies[0]["on_ground"]):
+            self._detour = self._detour or window._replace(goal=goal)
+            self._follow(self._detour, window, objective)
         return self.overlay.plan[0]
 
-    def _follow(self, detour: Snapshot, scene: Snapshot, objective: Cell) -> None:
-        bodies = scene.bodies.copy()
-        bodies["x"] += TILE_PIXELS * (scene.origin[0] - detour.origin[0])
-        bodies["y"] += TILE_PIXELS * (scene.origin[1] - detour.origin[1])
-        if self._planner.decide(detour._replace(step=scene.step - detour.step, bodies=bodies)):
+    def _follow(self, detour: Snapshot, window: Snapshot, objective: Cell) -> None:
+        bodies = window.bodies.copy()
+        bodies["x"] += TILE_PIXELS * (window.origin[0] - detour.origin[0])
+        bodies["y"] += TILE_PIXELS * (window.origin[1] - detour.origin[1])
+        if self._planner.decide(detour._replace(step=window.step - detour.step, bodies=bodies)):
             found = self._planner.overlay
             if np.prod(found.chances) > self.overlay.chances[0]:
                 self.overlay = Overlay(
@@ -80,18 +78,22 @@ class CourseController:
     """It takes more risk the longer Mario has got no further, since running out of time is as bad as dying."""
 
     def __init__(self, skill: Model, caution: float) -> None:
-        self._scenery, self._skill, self._controller, self._caution = Scenery(), skill, Controller(skill), caution
-        self._last_action, self._furthest, self._since = IDLE, 0.0, 0
+        self._adapter, self._controller = ObservationAdapter(), Controller(skill)
+        self._skill, self._caution = skill, caution
+        self._previous_action, self._furthest, self._since = IDLE, 0.0, 0
+
+    def warm_up(self) -> None:
+        self._controller.warm_up()
 
     def act(self, snapshot: Snapshot, waypoint: Cell | None, objective: Cell | None) -> int:
         x = float(snapshot.bodies[0]["x"])
         if snapshot.step == 0:
-            self._last_action, self._furthest = IDLE, 0.0
+            self._previous_action, self._furthest = IDLE, 0.0
         if x > self._furthest:
             self._furthest, self._since = x + TILE_PIXELS, snapshot.step
         caution = self._caution * 0.5 ** max((snapshot.step - self._since) / _PATIENT_STEPS - 1, 0)
-        show_caution(self._skill.senses, max(caution, _LAST_CAUTION), self._skill.features)
+        condition(self._skill, max(caution, _LAST_CAUTION), self._previous_action)
         target = waypoint and _moved(waypoint, snapshot.origin, -1)
-        scene = self._scenery.of(snapshot, self._last_action)._replace(goal=target if waypoint == objective else None)
-        self._last_action = self._controller.act(scene, target)
-        return self._last_action
+        window = self._adapter.adapt(snapshot)._replace(goal=target if waypoint == objective else None)
+        self._previous_action = self._controller.act(window, target)
+        return self._previous_action

@@ -1,18 +1,16 @@
 """`hybrid`'s objective, planner and controller, made from their settings."""
 
-from pathlib import Path
 from typing import Any
 
 from pydantic import Field
 
 from hrl_agent.learner import Learner
+from hybrid_agent.model import SHIPPED, load_model
 from hybrid_agent.objective import Objective
 from hybrid_agent.recipe import CAUTION, LEAST_CAUTION, MOST_CAUTION, PLANNING
 from hybrid_agent.routing import CourseController, CoursePlanner
-from svp_planner.model import load_model
+from mario_sim.training import refuse_without_effect
 from svp_planner.stages import Networks, PlannerSettings
-
-SHIPPED = Path(__file__).parent / "weights/hybrid"
 
 
 class ControllerSettings(Networks):
@@ -37,7 +35,8 @@ class PlannerStage(CoursePlanner):
 
     def __init__(self, **changes: Any) -> None:
         self.settings = PlannerSettings(**dict(PLANNING) | changes)
-        super().__init__(load_model("hybrid", self.settings.weights or SHIPPED, "estimator"), self.settings)
+        super().__init__(load_model(self.settings.weights, "estimator"), self.settings)
+        refuse_without_effect(changes, self.settings.without_effect(self.estimator.predicts_harm))
 
 
 class ControllerStage(CourseController):
@@ -45,4 +44,4 @@ class ControllerStage(CourseController):
 
     def __init__(self, **changes: Any) -> None:
         self.settings = ControllerSettings(**changes)
-        super().__init__(load_model("hybrid", self.settings.weights or SHIPPED, "skill"), self.settings.caution)
+        super().__init__(load_model(self.settings.weights, "skill"), self.settings.caution)

@@ -19,16 +19,20 @@ class BuiltIn(NamedTuple):
     """A file in config/."""
     is_variant: bool = False
     """Its class serves several agents, and is told which one it is by the setting `agent`."""
+    trainer: str | None = None
 
 
 BUILT_IN = {
-    **dict.fromkeys(("svp", "svp-basis", "svp-flexi"), BuiltIn("svp_planner.agent:SvpAgent", "svp", True)),
+    **dict.fromkeys(
+        ("svp", "svp-basis", "svp-flexi"),
+        BuiltIn("svp_planner.agent:SvpAgent", "svp", True, "svp_planner.training.trainer:TRAINER"),
+    ),
     "astar": BuiltIn("svp_planner.astar:AStarAgent", "astar"),
     **dict.fromkeys(
         ("memory", "single-object", "multi-object", "hrl-plain", "hrl"),
-        BuiltIn("hrl_agent.agent:SarsaAgent", "hrl", True),
+        BuiltIn("hrl_agent.agent:SarsaAgent", "hrl", True, "hrl_agent.training.trainer:TRAINER"),
     ),
-    "hybrid": BuiltIn("hybrid_agent.agent:HybridAgent", "hybrid"),
+    "hybrid": BuiltIn("hybrid_agent.agent:HybridAgent", "hybrid", trainer="hybrid_agent.training.trainer:TRAINER"),
 }
 TASKS = ("navigation", "competition")
 

@@ -1,18 +1,21 @@
 """The local skill: the action that takes Mario toward a waypoint."""
 
-import numpy as np
+from functools import cache
+from typing import Any
 
-from mario_sim.bearings import cell_of, mirrored_action
+import numpy as np
+from numpy.typing import NDArray
+
+from mario_sim.bearings import mirrored_action
 from mario_sim.controls import ACTIONS, IDLE
-from mario_sim.jit import inlined, internal, kernel
+from mario_sim.jit import compiled, inlined, kernel
 from mario_sim.snapshot import BODY, Bodies, Snapshot
 from mario_sim.tiles import Cell, Grid, Tile
+from svp_planner.inference import Encoder, Inference, forward_for
 from svp_planner.model import Model
-from svp_planner.network import LANES, Features, Network, output, put_in_lane, run_lanes, run_shared
-from svp_planner.senses import errand_at, show_state, show_waypoint, way_to
-from svp_planner.sprite_senses import MOST_SPRITES, ROW_FEATURES
+from svp_planner.network import Floats, sigmoid
 
-NEGLIGIBLE_HARM = 0.015
+_NEGLIGIBLE_HARM = 0.015
 """Below this, the differences between actions' chances of harm are mostly noise."""
 
 WARM_UP = Snapshot(
@@ -34,7 +37,7 @@ class Controller:
     """It has no memory, so it can be started or restarted at any step."""
 
     def __init__(self, skill: Model) -> None:
-        self._skill = skill
+        self._skill, self._act = skill, _actor_for(skill.encoder)
 
     def warm_up(self) -> None:
         """Load the compiled code now, so that the first real decision is as quick as any."""
@@ -43,59 +46,40 @@ class Controller:
     def act(self, snapshot: Snapshot, waypoint: Cell | None) -> int:
         if waypoint is None:
             return IDLE
-        return _best_action(self._skill, snapshot.tiles, snapshot.bodies, *waypoint, waypoint == snapshot.goal)
-
-
-@internal
-def add_sprites(network: Network, eyes: Network | None, features: Features) -> None:
-    """After `run_shared`."""
-    if eyes is None:
-        return
-    rows, count = features[network.sizes[0] :], 0
-    while count < MOST_SPRITES and rows[count * ROW_FEATURES]:
-        count += 1
-    for first in range(0, count, LANES):
-        lanes = min(count - first, LANES)
-        run_shared(eyes, rows, 0)
-        for lane in range(lanes):
-            put_in_lane(eyes, lane, rows[(first + lane) * ROW_FEATURES :], 0, ROW_FEATURES)
-        run_lanes(eyes, 0, lanes)
-        for lane in range(lanes):
-            for unit in range(network.sizes[1]):
-                network.sums[unit] += output(eyes, lane, unit)
-
-
-@kernel
-def run_for(model: Model, tiles: Grid, bodies: Bodies, column: int, row: int, is_goal: bool) -> int:
-    """Run a network for one waypoint, and return which way was ahead."""
-    network, senses, right = model.network, model.senses, column - cell_of(bodies[0].x)
-    way, errand = way_to(senses, right), errand_at(senses, tiles, bodies, column, row, is_goal)
-    show_state(senses, tiles, bodies, way, model.survey, model.features)
-    show_waypoint(senses, model.survey, way * right, row - cell_of(bodies[0].y), errand.value, model.features)
-    run_shared(network, model.features, network.sizes[0])
-    add_sprites(network, model.eyes, model.features)
-    run_lanes(network, network.sizes[0], 1)
-    return way
+        inference, _, caution = self._skill
+        return self._act(inference, caution, snapshot.tiles, snapshot.bodies, *waypoint, waypoint == snapshot.goal)
 
 
 @inlined
-def chance(network: Network, lane: int, index: int) -> float:
-    return 1 / (1 + np.exp(-output(network, lane, index)))
-
-
-@inlined
-def _worth(skill: Model, action: int) -> float:
-    if not skill.caution:
-        return output(skill.network, 0, action)
-    harm = chance(skill.network, 0, ACTIONS + action)
-    return chance(skill.network, 0, action) - skill.caution * max(harm - NEGLIGIBLE_HARM, 0)
-
-
-@kernel
-def _best_action(skill: Model, tiles: Grid, bodies: Bodies, column: int, row: int, is_goal: bool) -> int:
-    way, best, most = run_for(skill, tiles, bodies, column, row, is_goal), 0, -np.inf
+def _greedy_action(outputs: Floats, caution: float) -> int:
+    """The outputs are the actions' values. A cautious skill's are the logits of arriving, and then those of harm."""
+    best, most = 0, -np.inf
     for action in range(ACTIONS):
-        worth = _worth(skill, action)
-        if worth > most:
-            best, most = action, worth
-    return mirrored_action(best, way)
+        score = outputs[action]
+        if caution:
+            score = sigmoid(outputs[action]) - caution * max(sigmoid(outputs[ACTIONS + action]) - _NEGLIGIBLE_HARM, 0)
+        if score > most:
+            best, most = action, score
+    return best
+
+
+@compiled
+def greedy_actions(outputs: Floats, caution: float) -> NDArray[np.int64]:
+    """For training: the action that the controller would take, for each row of a skill's outputs."""
+    actions = np.empty(len(outputs), np.int64)
+    for sample in range(len(outputs)):
+        actions[sample] = _greedy_action(outputs[sample], caution)
+    return actions
+
+
+@cache
+def _actor_for(encoder: Encoder) -> Any:
+    forward = forward_for(encoder)
+
+    @kernel
+    def act(skill: Inference, caution: float, tiles: Grid, bodies: Bodies, column: int, row: int, is_goal: bool) -> int:
+        way = forward(skill, tiles, bodies, column, row, is_goal)
+        outputs = skill.network.activity[-1]  # lane 0 comes first
+        return mirrored_action(_greedy_action(outputs, caution), way)
+
+    return act

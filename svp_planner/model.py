@@ -2,16 +2,17 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mario_sim.errors import InputError
 from mario_sim.storage import load_arrays, save_arrays
-from svp_planner.network import Features, Network, network_of
-from svp_planner.recipes import Recipe, Sight
-from svp_planner.senses import Senses, Survey, feature_count, input_count, new_survey
+from svp_planner.inference import TILE_ENCODER, Encoder, Inference
+from svp_planner.network import network_of
+from svp_planner.observation import ObservationSpec, input_count, new_flood_fill
+from svp_planner.recipes import ObservationSettings, Recipe
 
 FORMAT = 1
 FILE_NAME = "weights.npz"
@@ -21,15 +22,9 @@ _SHIPPED = Path(__file__).parent / "weights"
 
 
 class Model(NamedTuple):
-    """A network, what it is shown, and scratch space for showing it."""
-
-    network: Network
-    senses: Senses
-    survey: Survey
-    features: Features
-    eyes: Network | None
-    """For errands: what each sprite adds to the sums of the network's first layer."""
-    caution: float
+    inference: Inference
+    encoder: Encoder
+    caution: float = 0.0
     """For a skill that also gives each action's chance of harm: how much that weighs against arriving."""
 
 
@@ -37,15 +32,25 @@ def save_weights(folder: Path, agent: str, recipe: Recipe, arrays: Mapping[str, 
     save_arrays(folder / FILE_NAME, _KIND, FORMAT, {"agent": agent, "recipe": recipe.model_dump()}, arrays)
 
 
+class Weights:
+    """A file from `save_weights`."""
+
+    def __init__(self, agent: str, folder: Path) -> None:
+        self._path = folder / FILE_NAME
+        header, self.arrays = load_arrays(self._path, _KIND, FORMAT)
+        if header["agent"] != agent:
+            raise InputError(f"{self._path} was trained for {header['agent']}, not {agent}")
+        self.recipe: dict[str, Any] = header["recipe"]
+
+    def inference(self, name: str, spec: ObservationSpec, features: int, extension: Any = None) -> Inference:
+        network = network_of(self.arrays, name)
+        if network.sizes[0] != input_count(spec):
+            raise InputError(f"{self._path} is damaged: its {name} does not fit its window")
+        return Inference(network, spec, new_flood_fill(spec), np.zeros(features, np.int8), extension)
+
+
 def load_model(agent: str, folder: Path | None, name: str) -> Model:
     """The "skill" or the "estimator" of an agent, from a folder or as shipped."""
-    path = (folder or _SHIPPED / agent) / FILE_NAME
-    header, arrays = load_arrays(path, _KIND, FORMAT)
-    if header["agent"] != agent:
-        raise InputError(f"{path} was trained for {header['agent']}, not {agent}")
-    senses, network = Sight(**header["recipe"]["sight"]).senses(), network_of(arrays, name)
-    if network.sizes[0] != input_count(senses):
-        raise InputError(f"{path} is damaged: its {name} does not fit its window")
-    eyes = network_of(arrays, f"{name}_eyes") if senses.errands else None
-    features, caution = np.zeros(feature_count(senses), np.int8), header["recipe"]["skill"].get("caution", 0)
-    return Model(network, senses, new_survey(senses), features, eyes, float(caution))
+    weights = Weights(agent, folder or _SHIPPED / agent)
+    spec, caution = ObservationSettings(**weights.recipe["sight"]).spec(), weights.recipe["skill"].get("caution", 0)
+    return Model(weights.inference(name, spec, input_count(spec)), TILE_ENCODER, float(caution))

@@ -1,4 +1,4 @@
-"""Running a trained multilayer perceptron without torch, in a fixed order of operations and on one thread.
+"""Running a trained MLP without torch, in a fixed order of operations and on one thread.
 
 Most inputs and most rectified units are zero, and are skipped. Fetching weights takes longer than using them, so four
 inputs that share their first features run side by side, in lanes.
@@ -15,7 +15,7 @@ from mario_sim.jit import compiled_with, inlined, internal
 Floats = NDArray[np.float32]
 Features = NDArray[np.int8]
 UNIT = 16
-"""Features are whole numbers, of which this one stands for 1. That keeps replay small, and exact in bfloat16."""
+"""Features are whole numbers, of which this one stands for 1. That keeps buffers small, and exact in bfloat16."""
 
 LANES = 4
 WIDEST_LAYER = 2560
@@ -40,7 +40,7 @@ class Network(NamedTuple):
 
 
 @inlined
-def level_of(value: float) -> int:
+def quantize(value: float) -> int:
     """The feature that stands for a value."""
     return min(max(round(value * UNIT), -127), 127)
 
@@ -143,3 +143,8 @@ def run_lanes(network: Network, shared: int, lanes: int) -> None:
 @inlined
 def output(network: Network, lane: int, index: int) -> float:
     return network.activity[len(network.sizes) - 1, lane * _LANE + index]
+
+
+@inlined
+def sigmoid(logit: float) -> float:
+    return 1 / (1 + np.exp(-logit))

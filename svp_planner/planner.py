@@ -9,13 +9,14 @@ import numpy as np
 from mario_sim.agent import Overlay
 from mario_sim.kinds import Kind
 from mario_sim.snapshot import Snapshot
-from mario_sim.tiles import FLOOR, TILE_PIXELS, Cell
+from mario_sim.tiles import TILE_PIXELS, Cell
+from svp_planner.arrival import STRICT, has_arrived
 from svp_planner.controller import WARM_UP
 from svp_planner.estimator import Estimator
 from svp_planner.model import Model
+from svp_planner.observation import is_in_range, waypoint_type
 from svp_planner.recipes import Planning
 from svp_planner.roadmap import Roadmap
-from svp_planner.senses import has_landed, is_in_range
 
 NO_GOAL, NO_PATH, NO_PROGRESS = "no_goal", "no_path", "no_progress"
 
@@ -54,7 +55,7 @@ class Planner:
     def __init__(self, estimator: Model, planning: Planning) -> None:
         self.planning = planning
         self.overlay = Overlay()
-        self._estimator = Estimator(estimator)
+        self.estimator = Estimator(estimator)
         self._episode: int | None = None
 
     def warm_up(self) -> None:
@@ -88,7 +89,7 @@ class Planner:
         fresh = snapshot.step == 0 or snapshot.episode != self._episode or big != self._map.big
         if fresh or snapshot.tiles.shape != self._map.tiles.shape:
             self._episode, self._position, fresh = snapshot.episode, position, True
-            self._map: Roadmap = Roadmap(self._estimator, self.planning, snapshot.tiles, goal, bool(big))
+            self._map: Roadmap = Roadmap(self.estimator, self.planning, snapshot.tiles, goal, bool(big))
         if fresh or self._map.update(snapshot.tiles, goal):
             self._step: _Step | None = None
             self._failures = self._waits = 0
@@ -97,23 +98,18 @@ class Planner:
         self._before, self._position = self._position, position
 
     def _has_arrived(self, snapshot: Snapshot, waypoint: Cell) -> bool:
-        column, row = waypoint
-        mario, tiles = snapshot.bodies[0], snapshot.tiles
         if waypoint == snapshot.goal:
             return False  # or the episode would be over
-        if self._estimator.senses.landing and row + 1 < len(tiles) and FLOOR[tiles[row + 1, column]]:
-            return has_landed(*self._position, float(mario["vx"]), bool(mario["on_ground"]), column, row)
-        # He can cross a cell between two snapshots, so look along the line between them.
-        (x0, y0), (x1, y1) = self._before, self._position
-        passed = ((x0 + (x1 - x0) * share, y0 + (y1 - y0) * share) for share in (1, 0.75, 0.5, 0.25))
-        return any((x // TILE_PIXELS, y // TILE_PIXELS) == waypoint for x, y in passed)
+        mario, goal_type = snapshot.bodies[0], waypoint_type(self.estimator.spec, snapshot.tiles, *waypoint)
+        motion = self._before, self._position, float(mario["vx"]), bool(mario["on_ground"])
+        return has_arrived(goal_type, waypoint, *motion, STRICT)
 
     def _is_in_range(self, snapshot: Snapshot, waypoint: Cell) -> bool:
         column, row = (math.floor(pixels / TILE_PIXELS) for pixels in self._position)
-        return is_in_range(self._estimator.senses, waypoint[0] - column, waypoint[1] - row)
+        return is_in_range(self.estimator.spec, waypoint[0] - column, waypoint[1] - row)
 
     def _estimate(self, snapshot: Snapshot, waypoint: int) -> tuple[float, float]:
-        return self._estimator.toward(snapshot.tiles, snapshot.bodies, self._map.cell(waypoint), self._map.goal)
+        return self.estimator.toward(snapshot.tiles, snapshot.bodies, self._map.cell(waypoint), self._map.goal)
 
     def _has_failed(self, snapshot: Snapshot, step: _Step) -> bool:
         """The paper's replanning rule, and a deadline where failures are remembered."""
@@ -129,7 +125,7 @@ class Planner:
 
     def _best_step(self, snapshot: Snapshot) -> _Option | None:
         """The first step of the cheapest plan."""
-        steps = self._estimator.from_state(snapshot.tiles, snapshot.bodies, self._map.waypoints, self._map.goal)
+        steps = self.estimator.from_state(snapshot.tiles, snapshot.bodies, self._map.waypoints, self._map.goal)
         steps["source"] = self._foothold
         totals = self._map.costs_of(steps) + self._map.cost_to_goal[steps["target"]]
         if self._must_leave(snapshot):

@@ -1,20 +1,20 @@
 """`svp`, `svp-basis` and `svp-flexi` are three recipes for one implementation."""
 
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import Field
+from pydantic import Field, PositiveFloat, model_validator
 
 from mario_sim.physics import CLASSIC, Physics
 from mario_sim.settings import Settings
 from svp_planner.network import WIDEST_LAYER
-from svp_planner.senses import Senses
+from svp_planner.observation import ObservationSpec
 
 Layers = Annotated[tuple[Annotated[int, Field(ge=1, le=WIDEST_LAYER)], ...], Field(min_length=1, max_length=8)]
 _AnyRecipe = TypeVar("_AnyRecipe", bound="Recipe")
 
 
-class Sight(Settings):
-    """Validates `Senses`, which describes the fields."""
+class ObservationSettings(Settings):
+    """Validates `ObservationSpec`, which describes the fields."""
 
     ahead: int = Field(ge=2, le=20)
     behind: int = Field(ge=2, le=20)
@@ -24,13 +24,20 @@ class Sight(Settings):
     mirrored: bool
     most_detour: int = Field(ge=0, le=15)
     landing: bool
-    errands: bool = False
 
-    def senses(self) -> Senses:
-        return Senses(**dict(self))
+    @model_validator(mode="before")
+    @classmethod
+    def _without_retired_key(cls, values: Any) -> Any:
+        """Stored recipes of the SVP agents hold `errands: false`, which only said that they were not `hybrid`'s."""
+        if "errands" not in cls.model_fields and isinstance(values, dict) and values.get("errands") is False:
+            return {key: value for key, value in values.items() if key != "errands"}
+        return values
+
+    def spec(self) -> ObservationSpec:
+        return ObservationSpec(*(getattr(self, name) for name in ObservationSettings.model_fields))
 
 
-class Learning(Settings):
+class LearnerSettings(Settings):
     """How one network is trained. A decision is one action, of four frames."""
 
     decisions: int = Field(ge=1, description="the budget")
@@ -41,11 +48,11 @@ class Learning(Settings):
     trial_steps: int = Field(ge=4, le=200, description="decisions allowed for reaching a waypoint")
 
 
-class ReplayLearning(Learning):
+class ReplaySettings(LearnerSettings):
     replay_ratio: float = Field(gt=0, le=64, description="samples learned from for each decision")
 
 
-class SkillLearning(ReplayLearning):
+class DQNSettings(ReplaySettings):
     reward: Literal["arrival", "distance"] = "arrival"
     discount: float = Field(gt=0, lt=1)
     loss: Literal["huber", "cross-entropy"] = "huber"
@@ -73,17 +80,32 @@ class Planning(Settings):
     air_cost: float = Field(default=1, ge=0, le=1000, description="added to a step that ends in the air")
     pit_cost: float = Field(default=100, ge=0, le=1e5, description="added instead, if there is a pit below")
 
+    def without_effect(self, predicts_harm: bool) -> dict[str, str]:
+        """The settings that can make no difference as the others and the estimator are, and what each would need."""
+        needs: dict[str, str] = {}
+        if not self.air_waypoints:
+            needs |= dict.fromkeys(("air_cost", "pit_cost"), "air_waypoints=true")
+        if not self.failure_cost:
+            needs |= dict.fromkeys(("patience", "failure_growth"), "a failure_cost above 0")
+        if self.harm_weight and not predicts_harm:
+            needs["harm_weight"] = "an estimator that has learned the chance of harm"
+        return needs
+
 
 class Recipe(Settings):
     physics: Physics = CLASSIC
-    sight: Sight
-    layers: Layers
-    rounds: tuple[float, ...] = Field(
+    sight: ObservationSettings = Field(description="the observation spec")
+    layers: Layers = Field(description="the hidden layers of both MLPs")
+    rounds: tuple[PositiveFloat, ...] = Field(
         default=(1.0,), min_length=1, description="shares of the budgets; each ends in weights"
     )
-    skill: Learning
-    estimator: ReplayLearning
+    skill: LearnerSettings
+    estimator: ReplaySettings
     warm_estimator: bool = Field(default=False, description="start the estimator from the skill's hidden layers")
+
+    def without_effect(self) -> dict[str, str]:
+        """The settings that can make no difference as the others are, and what each would need."""
+        return {}
 
     def scaled(self: _AnyRecipe, share: float) -> _AnyRecipe:
         """With both budgets multiplied by `share`."""
@@ -92,16 +114,22 @@ class Recipe(Settings):
 
 
 class MazeRecipe(Recipe):
-    skill: SkillLearning
+    skill: DQNSettings
     terrain: Literal["paper", "varied"]
     air_practice: bool = Field(default=False, description="also start in the air, and aim for cells in the air")
 
+    def without_effect(self) -> dict[str, str]:
+        learns_no_harm = self.skill.caution and self.skill.loss != "cross-entropy"
+        return {"skill.caution": "skill.loss=cross-entropy"} if learns_no_harm else {}
+
 
 _FLEXI = MazeRecipe(
-    sight=Sight(ahead=5, behind=5, above=5, below=5, margin=0, mirrored=False, most_detour=0, landing=False),
+    sight=ObservationSettings(
+        ahead=5, behind=5, above=5, below=5, margin=0, mirrored=False, most_detour=0, landing=False
+    ),
     layers=(300, 300),
     terrain="paper",
-    skill=SkillLearning(
+    skill=DQNSettings(
         decisions=50_000_000,
         learning_rate=2.5e-4,
         decay=False,
@@ -110,18 +138,20 @@ _FLEXI = MazeRecipe(
         trial_steps=31,
         discount=0.98,
     ),
-    estimator=ReplayLearning(
+    estimator=ReplaySettings(
         decisions=200_000_000, learning_rate=2.5e-5, decay=False, batch=256, replay_ratio=0.125, trial_steps=31
     ),
 )
 
 RECIPES = {
     "svp": MazeRecipe(
-        sight=Sight(ahead=10, behind=4, above=6, below=8, margin=1, mirrored=True, most_detour=8, landing=True),
+        sight=ObservationSettings(
+            ahead=10, behind=4, above=6, below=8, margin=1, mirrored=True, most_detour=8, landing=True
+        ),
         layers=(256, 256, 256),
         terrain="varied",
         rounds=(0.1, 0.9),
-        skill=SkillLearning(
+        skill=DQNSettings(
             decisions=140_000_000,
             learning_rate=2e-3,
             optimizer="muon",
@@ -136,7 +166,7 @@ RECIPES = {
             target_refresh=20_000,
             caution=8,
         ),
-        estimator=ReplayLearning(
+        estimator=ReplaySettings(
             decisions=35_000_000,
             learning_rate=1e-3,
             optimizer="muon",

@@ -57,7 +57,7 @@ class Roadmap:
         self.tiles, self.goal = tiles, goal
         if not changed.any():
             return False
-        reach = max(self._estimator.senses.ahead, self._estimator.senses.behind) + 1
+        reach = max(self._estimator.spec.ahead, self._estimator.spec.behind) + 1
         self._estimate_columns(np.convolve(changed, np.ones(2 * reach + 1))[reach:-reach] > 0)
         return True
 

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from mario_sim.settings import Settings
+from mario_sim.training import refuse_without_effect
 from svp_planner.controller import Controller
 from svp_planner.model import load_model
 from svp_planner.planner import Planner
@@ -26,6 +27,7 @@ class PlannerStage(Planner):
     def __init__(self, agent: str, /, **changes: Any) -> None:
         self.settings = PlannerSettings(**dict(PLANNING[agent]) | changes)
         super().__init__(load_model(agent, self.settings.weights, "estimator"), self.settings)
+        refuse_without_effect(changes, self.settings.without_effect(self.estimator.predicts_harm))
 
 
 class ControllerStage(Controller):

@@ -14,7 +14,7 @@ from benchmarks.peers import PeerEnvs
 from benchmarks.studies.scoring import won_and_return
 from mario_cli.reports.tables import markdown_table
 from mario_sim.envs.vector import MarioVectorEnv
-from svp_planner.training.grounds import FIRST_TRAINING_SEED
+from svp_planner.training.terrain import FIRST_TRAINING_SEED
 
 DIFFICULTIES = 0, 1, 3, 5
 SCORED_SEEDS = range(10_000, 11_000)

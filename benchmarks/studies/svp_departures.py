@@ -1,15 +1,20 @@
 """What each of `svp`'s departures from the paper is worth. Arguments: a task file, and a folder to train in."""
 
 import sys
+from contextlib import closing
 from pathlib import Path
 
 from benchmarks.studies.scoring import results_of, times_par, won
 from mario_bringup.agents import make_agent
 from mario_cli.reports.tables import markdown_table
-from mario_cli.training.networks import train_networks
+from mario_cli.training.monitor import TerminalMonitor
+from mario_cli.workers import ONLY_THIS_PROCESS
 from mario_sim.tasks.options import WorldOptions
 from mario_sim.tasks.worlds import Specs
+from mario_sim.training import Request
 from svp_planner.recipes import RECIPES
+from svp_planner.training.dqn import MAZES as MAZE_TRAINING
+from svp_planner.training.run import NetworkTraining
 
 BRIEF = RECIPES["svp"].scaled(0.03).changed(rounds=(1,))
 MAZES, COURSES = 300, 30
@@ -17,7 +22,7 @@ MAZES, COURSES = 300, 30
 TRAINING = {
     "nothing": {},
     "varied terrain": {"terrain": "paper"},
-    "the wider, mirrored, surveyed window": {"sight": dict(RECIPES["svp-flexi"].sight) | {"landing": True}},
+    "the wider, mirrored, flood-filled window": {"sight": dict(RECIPES["svp-flexi"].sight) | {"landing": True}},
     "landing on waypoints": {"sight": {"landing": False}},
     "learning harm": {"skill": {"caution": 0}},
     "Muon, cross-entropy and the warm start": {
@@ -38,8 +43,10 @@ PLANNING = {
 def main(tasks: Path, folder: Path) -> None:
     trials = {}
     for number, (name, changes) in enumerate(TRAINING.items()):
-        train_networks("svp", BRIEF.changed(**changes), folder / str(number), 0, "cpu", 1)
-        trials[name] = {"weights": folder / str(number)}
+        request = Request("svp", folder / str(number), options={"jobs": 1})
+        with closing(TerminalMonitor("svp", request.out, ONLY_THIS_PROCESS)) as monitor:
+            NetworkTraining(request, BRIEF.changed(**changes), MAZE_TRAINING).run(monitor)
+        trials[name] = {"weights": request.out}
     trials |= {name: trials["nothing"] | changes for name, changes in PLANNING.items()}
     benchmark = list(Specs.of(WorldOptions(tasks=tasks), "navigation"))[:MAZES]
     unfamiliar = list(Specs.of(WorldOptions(maze=f"0-{MAZES - 1}", family="held-out"), "navigation"))

@@ -1,6 +1,6 @@
 """A run: one agent learning through a number of episodes, from nothing or from given tables."""
 
-import time
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from hrl_agent.training.rollouts import RECORD, RolloutRunner
 from mario_sim.errors import InputError
 from mario_sim.tasks.options import WorldOptions
 from mario_sim.tasks.worlds import Specs
+from mario_sim.training import check_same_run, digest_of_files, run_with_checkpoints
 
 History = NDArray[np.void]
 """A RECORD for each episode."""
@@ -34,46 +35,89 @@ class Run(NamedTuple):
     """Tables to start from."""
 
     def identity(self) -> dict[str, Any]:
-        worlds = [world.model_dump(mode="json") for world in self.worlds]
+        """As its tables store it. `contents` decides whether the inputs are the same, and not their paths."""
         return {
             "seed": self.seed,
-            "world": worlds,
+            "world": [world.model_dump(mode="json") for world in self.worlds],
             "start": self.start and str(self.start),
             "tuning": self.hyperparameters.model_dump(),
+            "contents": {
+                "levels": digest_of_files(file for world in self.worlds for file in _level_files(world)),
+                "physics": digest_of_files(world.physics for world in self.worlds if world.physics),
+                "weights": digest_of_files([self.start / FILE_NAME] if self.start else []),
+            },
         }
 
-    def resumed(self) -> tuple[SarsaLearner, list[tuple]]:
-        if self.folder and (self.folder / FILE_NAME).exists():
-            learner, stored = SarsaLearner.load(self.agent, self.folder, {}, learning=True)
-            if differing := [key for key, value in self.identity().items() if stored.get(key, ...) != value]:
-                raise InputError(
-                    f"{self.folder} holds a run with another {differing[0]}: repeat its command, or use a new folder"
-                )
-            return learner, stored["history"].tolist()
+    def checkpoint(self) -> tuple[SarsaLearner, list[tuple]] | None:
+        """The learner and the history in its folder. Another run's are refused."""
+        if not (self.folder and (self.folder / FILE_NAME).exists()):
+            return None
+        learner, stored = SarsaLearner.load(self.agent, self.folder, {}, learning=True)
+        if "history" not in stored:
+            raise InputError(f"{self.folder} holds tables that were saved while playing, and not by a training")
+        by_contents = "contents" in stored  # the first release stored only the paths
+        stored["tuning"] = learner.hyperparameters.model_dump()
+        check_same_run(self.folder, _comparable(stored, by_contents), _comparable(self.identity(), by_contents))
+        if (played := len(stored["history"])) > self.episodes:
+            raise InputError(
+                f"{self.folder} holds a run of {played:,} episodes, which is past --episodes {self.episodes}"
+            )
+        return learner, stored["history"].tolist()
+
+    def new_learner(self) -> SarsaLearner:
         if not self.start:
-            return SarsaLearner(self.agent, self.hyperparameters, self.seed), []
+            return SarsaLearner(self.agent, self.hyperparameters, self.seed)
         learner = SarsaLearner.load(self.agent, self.start, dict(self.hyperparameters), learning=True)[0]
         learner.state["episodes"] = learner.state["settled"] = learner.state["losses"] = 0
         learner.reseed(self.seed)
-        return learner, []
+        return learner
+
+
+def _level_files(world: WorldOptions) -> Iterator[Path]:
+    return (file for file in world.files() if file != world.physics)
+
+
+def _comparable(identity: dict[str, Any], by_contents: bool) -> dict[str, Any]:
+    paths = {"level", "tasks", "physics"} if by_contents else set()
+    worlds = [WorldOptions(**world).model_dump(exclude=paths) for world in identity["world"]]
+    inputs = {"input": identity["contents"]} if by_contents else {"start": identity["start"]}
+    return {"seed": identity["seed"], "world": worlds, **inputs, "tuning": identity["tuning"]}
+
+
+def playable_levels(world: WorldOptions, report: Callable[[str], None] = lambda _: None) -> tuple[Specs, Sequence[int]]:
+    """Its episodes, and the indices of those that can be played. Only a level file can be one that cannot."""
+    specs = Specs.of(world, "competition")
+    indices = [index for index, _ in specs.playable(report)] if world.level else range(len(specs))
+    if not indices:
+        raise InputError(f"none of the {len(specs):,} level files can be played")
+    return specs, indices
 
 
 def train(run: Run) -> History:
     """The result does not depend on whether, or where, the run was interrupted."""
-    learner, history = run.resumed()
-    specs = [Specs.of(world, "competition") for world in run.worlds]
+    learner, history = run.checkpoint() or (run.new_learner(), [])
+    worlds, identity = [playable_levels(world) for world in run.worlds], run.identity()
 
     @lru_cache(maxsize=1000)
     def runner(world: int, level: int) -> RolloutRunner:
-        return RolloutRunner(specs[world][level])
+        specs, indices = worlds[world]
+        return RolloutRunner(specs[indices[level]])
 
-    saved, wait = time.monotonic(), _CHECKPOINT_SECONDS
-    while len(history) < run.episodes:
-        turn, world = divmod(len(history), len(specs))
-        history.append(runner(world, turn % len(specs[world])).play(learner))
-        if run.folder and (len(history) == run.episodes or time.monotonic() - saved > wait):
-            began = time.monotonic()
-            learner.save(run.folder, run.identity(), history=np.array(history, RECORD))
-            saved = time.monotonic()
-            wait = max(wait, 10 * (saved - began))  # a large table is saved less often
+    def episodes() -> Iterator[None]:
+        while len(history) < run.episodes:
+            turn, world = divmod(len(history), len(worlds))
+            history.append(runner(world, turn % len(worlds[world][1])).play(learner))
+            yield
+
+    def save() -> None:
+        if run.folder:
+            learner.save(run.folder, identity, history=np.array(history, RECORD))
+
+    run_with_checkpoints(episodes(), save, _CHECKPOINT_SECONDS)
     return np.array(history, RECORD)
+
+
+def train_all(runs: Sequence[Run], spread: Callable[[Any, Sequence[Run]], list[History]]) -> list[History]:
+    if len(runs) > 1:
+        train(runs[0]._replace(episodes=1, folder=None))  # compiles once for all the workers
+    return spread(train, runs)

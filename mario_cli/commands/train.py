@@ -7,8 +7,6 @@ import typer
 
 from mario_cli.commands.options import AgentSettings, Jobs, Scheduler, agent_settings, checked_world, with_world
 
-_NETWORK_AGENTS = ("svp", "svp-basis", "svp-flexi", "hybrid")
-
 
 @with_world
 def train(
@@ -36,50 +34,46 @@ def train(
     rng: Annotated[int, typer.Option(min=0, max=2**32, metavar="N", help="The seed of training's own randomness.")] = 0,
     settings: AgentSettings = None,
     settings_file: Annotated[Path | None, typer.Option("--settings", metavar="FILE", help="Settings in YAML.")] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Remove an earlier training from DIR first.")] = False,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Carry on from DIR, as the same command does anyway.")
+    ] = False,
 ) -> None:
     """Train networks (the svp agents, hybrid) or tables (the others). After Ctrl-C or a kill, the same command resumes.
 
     Example: mario train hrl --seed 121 --difficulty 1 --episodes 1000 --out runs/hrl
     """
-    from hrl_agent.settings import DEFAULTS
+    from contextlib import closing
+
+    from mario_bringup.agents import BUILT_IN
     from mario_bringup.extras import require
+    from mario_cli.training.folder import claimed_folder
+    from mario_cli.training.monitor import TerminalMonitor
     from mario_cli.workers import Workers
     from mario_sim.errors import InputError
+    from mario_sim.importing import load_named
+    from mario_sim.training import Request
 
-    def refuse(**options: Any) -> None:
-        if given := [name.replace("_", "-") for name, value in options.items() if value is not None]:
-            raise InputError(f"--{given[0]} does not apply to training {agent}")
-
-    def changed(defaults: Any) -> Any:
-        return (defaults.changed_by_file(settings_file) if settings_file else defaults).changed(
-            **agent_settings(settings)
-        )
-
-    chosen = checked_world(world)
-    if agent in _NETWORK_AGENTS:
-        refuse(
-            **world | {"physics": None},
-            episodes=episodes,
-            runs=runs,
-            also_difficulty=also_difficulty,
-            scheduler=scheduler,
-            weights=weights,
-        )
-        require("train", "training a network")
-        from mario_cli.training.networks import recipe_of, train_networks
-
-        recipe = changed(recipe_of(agent)).scaled(budget or 1)
-        if chosen.physics:
-            recipe = recipe.changed(physics=recipe.physics.changed_by_file(chosen.physics))
-        summary = train_networks(agent, recipe, out, rng, device or "cpu", jobs)
-    elif agent in DEFAULTS:
-        refuse(budget=budget, device=device)
-        from hrl_agent.training.runs import Run
-        from mario_cli.training.sarsa import train_sarsa
-
-        worlds = (chosen,) if also_difficulty is None else (chosen, chosen.changed(difficulty=also_difficulty))
-        first = Run(agent, changed(DEFAULTS[agent]), worlds, episodes or 2000, rng, start=weights)
-        summary = train_sarsa(first, runs or 1, out, Workers(jobs, scheduler))
-    else:
-        raise InputError(f"cannot train '{agent}' (known: {', '.join(dict.fromkeys([*_NETWORK_AGENTS, *DEFAULTS]))})")
+    trainers = {name: load_named(each.trainer, "trainer") for name, each in BUILT_IN.items() if each.trainer}
+    if agent not in trainers:
+        raise InputError(f"cannot train '{agent}' (known: {', '.join(trainers)})")
+    if overwrite and resume:
+        raise InputError("--overwrite and --resume do not go together")
+    trainer = trainers[agent]
+    tables = {"episodes": episodes, "runs": runs, "also_difficulty": also_difficulty, "weights": weights}
+    options = tables | {"jobs": jobs, "scheduler": scheduler, "budget": budget, "device": device}
+    options = {name: value for name, value in options.items() if value is not None}
+    if refused := [name for name in world | options if name not in trainer.options]:
+        raise InputError(f"--{refused[0].replace('_', '-')} does not apply to training {agent}")
+    if trainer.extra:
+        require(trainer.extra, f"training {agent}")
+    request = Request(agent, out, rng, options, checked_world(world), agent_settings(settings), settings_file)
+    training = trainer.prepare(request)
+    with (
+        claimed_folder(request, trainer, training, trainers.values(), overwrite),
+        closing(TerminalMonitor(agent, out, Workers(jobs, scheduler))) as monitor,
+    ):
+        summary = training.run(monitor)
     print(f"{agent}: {summary}")
+    if monitor.problems:
+        raise InputError(f"trained without {monitor.problems} of the level files, named above")

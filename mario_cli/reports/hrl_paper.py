@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hrl_agent.settings import DEFAULTS
-from hrl_agent.training.runs import Run
+from hrl_agent.training.runs import Run, train_all
+from mario_cli.progress import tracked
 from mario_cli.reports.charts import chart
-from mario_cli.reports.learning import draw_returns, summary_of
+from mario_cli.reports.learning import draw_returns, summary_of, write_episodes
 from mario_cli.reports.tables import markdown_table
-from mario_cli.training.sarsa import train_all, write_episodes
 from mario_cli.workers import Workers
 from mario_sim.tasks.options import WorldOptions
 
@@ -37,7 +37,8 @@ def reproduce_hrl(out: Path, episodes: int, runs: int, workers: Workers) -> str:
         Run(agent, DEFAULTS[agent], (WorldOptions(seed="121", difficulty=difficulty),), episodes, seed)
         for (agent, difficulty), seed in product(trials, range(runs))
     ]
-    histories, returns = train_all(work, workers, "runs"), {}
+    histories = train_all(work, lambda train, each: list(tracked(workers.spread(train, each), len(each), "runs")))
+    returns = {}
     for number, (agent, difficulty) in enumerate(trials):
         own = histories[number * runs :][:runs]
         write_episodes(out / f"{agent}-{difficulty}", own)

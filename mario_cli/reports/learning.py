@@ -1,10 +1,20 @@
-"""Summing up and drawing the returns of learning runs, given by [run, episode]."""
+"""Summing up, drawing and writing the returns of learning runs, given by [run, episode]."""
 
+import json
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
+
+from mario_cli.reports.charts import write_csv
+from mario_sim.kinds import OUTCOME_NAMES
+from mario_sim.storage import replacing
+from mario_sim.training import EPISODE_HEADER, EPISODE_ROWS
+
+EPISODES_FORMAT = 1
 
 _FINAL_EPISODES = 100
 _WINDOW = 50
@@ -44,3 +54,14 @@ def draw_returns(axes: Any, returns: NDArray, label: str, **style: Any) -> None:
     (line,) = axes.plot(np.arange(returns.shape[1])[-len(curve) :], curve, label=label, **style)
     axes.plot(returns.mean(0), color=line.get_color(), alpha=0.2, linewidth=0.6)
     axes.set(xlabel="episode", ylabel=f"return, mean of {len(returns)} run{'s' * (len(returns) > 1)}")
+
+
+def write_episodes(folder: Path, histories: Sequence[NDArray]) -> None:
+    rows: Any = (
+        {"run": run, "episode": episode, "return": total, "steps": steps, "outcome": OUTCOME_NAMES[outcome]}
+        for run, history in enumerate(histories)
+        for episode, (total, steps, outcome) in enumerate(history.tolist())
+    )
+    write_csv(folder / EPISODE_ROWS, ("run", "episode", "return", "steps", "outcome"), rows)
+    with replacing(folder / EPISODE_HEADER) as file:
+        file.write(json.dumps({"format": EPISODES_FORMAT, "describes": EPISODE_ROWS}).encode())

@@ -1,1 +1,1 @@
-"""What `mario train` does for each family of agents."""
+"""What `mario train` does for every trainer."""

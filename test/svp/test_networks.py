@@ -1,4 +1,4 @@
-"""The compiled networks, what they are shown, and replay."""
+"""The compiled networks, their observations, and the replay buffer."""
 
 import numpy as np
 import pytest
@@ -9,10 +9,13 @@ from mario_sim.levels.mazes import generate_maze
 from mario_sim.tasks.episode import Episode
 from mario_sim.tasks.spec import EpisodeSpec
 from mario_sim.tiles import feet_in, standing_cells
-from svp_planner.controller import Controller, run_for
+from svp_planner.controller import Controller
 from svp_planner.estimator import Estimator
+from svp_planner.inference import forward_for
 from svp_planner.model import load_model
 from svp_planner.network import UNIT
+from svp_planner.training.env import End
+from svp_planner.training.replay_buffer import ReplayBuffer
 
 
 def settled(level, goal):
@@ -23,9 +26,11 @@ def settled(level, goal):
 
 @pytest.mark.parametrize("agent", ["svp", "svp-basis"])
 def test_the_compiled_network_computes_what_plain_numpy_does(agent):
-    model, maze = load_model(agent, None, "skill"), generate_maze(1)
+    (model, encoder, _), maze = load_model(agent, None, "skill"), generate_maze(1)
     snapshot = settled(maze.level, maze.goal)
-    run_for(model, snapshot.tiles, snapshot.bodies, snapshot.mario_cell[0] + 2, snapshot.mario_cell[1] - 1, False)
+    forward_for(encoder)(
+        model, snapshot.tiles, snapshot.bodies, snapshot.mario_cell[0] + 2, snapshot.mario_cell[1] - 1, False
+    )
     network, activity = model.network, model.features.astype(float)
     for layer, (inputs, outputs) in enumerate(zip(network.sizes, network.sizes[1:], strict=False)):
         activity = np.maximum(activity, 0) if layer else activity
@@ -52,12 +57,10 @@ def test_a_mirrored_world_gets_the_mirrored_action():
 
 
 def test_replay_sums_rewards_up_to_the_end_of_a_trial():
-    from svp_planner.training.replay import End, Replay
-
-    replay = Replay(ticks=40, worlds=1, features=1)
+    replay = ReplayBuffer(ticks=40, worlds=1, features=1)
     trials = [End.GOES_ON, End.GOES_ON, End.ARRIVED, End.GOES_ON, End.CUT, End.HURT]
     for number in range(60):
-        tick, place = replay.next_tick(), number % 6
+        tick, place = replay.next_timestep(), number % 6
         tick.features[:], tick.ends[:], tick.rewards[:] = place, trials[place], place + 1
         tick.ages[:] = (0, 1, 2, 0, 1, 0)[place]
     states, later, _, rewards, weights, harms = replay.transitions(300, 2, 0.5, np.random.default_rng(0))
@@ -71,3 +74,13 @@ def test_replay_sums_rewards_up_to_the_end_of_a_trial():
         (4, End.CUT, 1),
         (5, End.HURT, 1),
     }
+
+
+@pytest.mark.parametrize("end", [End.ARRIVED, End.FAILED])
+def test_a_sample_takes_no_harm_from_the_next_trial(end):
+    buffer, trials = ReplayBuffer(ticks=30, worlds=1, features=1), [End.GOES_ON, end, End.HURT]
+    for number in range(30):
+        timestep = buffer.next_timestep()
+        timestep.features[:], timestep.ends[:] = number % 3, trials[number % 3]
+    states, *_, harms = buffer.transitions(100, 3, 0.9, np.random.default_rng(0))
+    assert set(zip(states[:, 0], harms, strict=True)) == {(0, 0), (1, 0), (2, 1)}

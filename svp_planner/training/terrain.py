@@ -1,4 +1,4 @@
-"""The terrain that a skill practises on: squares of stone, platform and air."""
+"""The training terrain: squares of stone, platform and air."""
 
 import numpy as np
 from numpy.random import Generator
@@ -72,8 +72,8 @@ def _as_in_the_paper(random: Generator) -> Grid:
     return _stone(enclosed(FAMILIAR[random.choice(FAMILY_GROUPS["paper"])](random)))
 
 
-def make_grounds(terrain: str, count: int, random: Generator) -> Grid:
-    """By [ground, row, column]."""
+def training_terrain(terrain: str, count: int, random: Generator) -> Grid:
+    """By [terrain, row, column]."""
     make = _varied if terrain == "varied" else _as_in_the_paper
-    grounds = (make(random) for _ in range(count))
-    return np.stack([tiles for tiles in grounds if standing_cells(tiles).sum() >= 10])
+    terrains = (make(random) for _ in range(count))
+    return np.stack([tiles for tiles in terrains if standing_cells(tiles).sum() >= 10])

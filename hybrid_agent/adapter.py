@@ -1,4 +1,4 @@
-"""The competition's observation, as SVP's networks take it: `Tile` codes, and positions from the window's corner."""
+"""The observation adapter: the competition's window as SVP takes it, in `Tile` codes and from its own corner."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,12 +17,8 @@ _TILE_OF[[Seen.PIPE, Seen.WALL]] = Tile.STONE
 
 
 @internal
-def set_scene(view: View, last_action: int, tiles: Grid, bodies: Bodies) -> int:
-    """Fill the tiles and the bodies, and return how many bodies there are.
-
-    A step's first frame still has the keys of the last action, so Mario's `facing` is set to the push that they give,
-    and his `jump_counter` to whether they hold jump.
-    """
+def adapt_view(view: View, tiles: Grid, bodies: Bodies) -> int:
+    """Fill the tiles and the bodies, and return how many bodies there are."""
     for row in range(VIEW_ROWS):
         for column in range(VIEW_COLUMNS):
             seen = view.tiles[row, column]
@@ -37,32 +33,23 @@ def set_scene(view: View, last_action: int, tiles: Grid, bodies: Bodies) -> int:
             bodies[count].y -= 16 * view.top
             count += 1
     bodies[0].on_ground = bodies[0].may_jump = is_standing(view)
-    bodies[0].facing = (last_action // 4 - 1) * (1 + (last_action & 1))
-    bodies[0].jump_counter = last_action & 2
     return count
 
 
-class Scenery:
+class ObservationAdapter:
     def __init__(self) -> None:
         self._views = np.zeros(1, VIEW)
 
-    def of(self, snapshot: Snapshot, last_action: int) -> Snapshot:
+    def adapt(self, snapshot: Snapshot) -> Snapshot:
         tiles, bodies = np.empty((VIEW_ROWS, VIEW_COLUMNS), np.uint8), np.empty(MOST_BODIES, BODY)
         seen = snapshot.tiles, snapshot.bodies, snapshot.origin, snapshot.height
-        count = _scene_of(self._views, *seen, last_action, tiles, bodies)
+        count = _adapt(self._views, *seen, tiles, bodies)
         return snapshot._replace(tiles=tiles, bodies=bodies[:count])
 
 
 @kernel
-def _scene_of(
-    views: NDArray[np.void],
-    window: Grid,
-    seen: Bodies,
-    origin: Cell,
-    height: int,
-    last_action: int,
-    tiles: Grid,
-    bodies: Bodies,
+def _adapt(
+    views: NDArray[np.void], window: Grid, seen: Bodies, origin: Cell, height: int, tiles: Grid, bodies: Bodies
 ) -> int:
     fill_view(views[0], window, seen, origin, height)
-    return set_scene(views[0], last_action, tiles, bodies)
+    return adapt_view(views[0], tiles, bodies)

@@ -1,6 +1,6 @@
-"""What the networks are shown of the nearest sprites: a row of features for each.
+"""The input of the sprite encoder: a row of features for each of the nearest sprites.
 
-One small network reads every row, and its results are summed. So what is learned about one sprite holds in a crowd.
+One small MLP reads every row, and its results are summed. So what is learned about one sprite holds in a crowd.
 """
 
 from typing import Any
@@ -10,7 +10,7 @@ from mario_sim.jit import inlined, internal
 from mario_sim.kinds import Kind
 from mario_sim.snapshot import Bodies
 from mario_sim.tiles import FLOOR, SOLID, Grid
-from svp_planner.network import UNIT, Features, level_of
+from svp_planner.network import UNIT, Features, quantize
 
 MOST_SPRITES, ROW_FEATURES = 8, 24
 SPRITE_FEATURES = MOST_SPRITES * ROW_FEATURES
@@ -52,17 +52,17 @@ def _altitude(tiles: Grid, x: float, y: float) -> float:
 
 @inlined
 def _within(value: float, most: float) -> int:
-    return level_of(min(max(value, -most), most))
+    return quantize(min(max(value, -most), most))
 
 
 @internal
-def _show_sprite(tiles: Grid, mario: Any, sprite: Any, way: int, row: Features) -> None:
+def _encode_sprite(tiles: Grid, mario: Any, sprite: Any, way: int, push: int, row: Features) -> None:
     across, down, kind = way * (sprite.x - mario.x), sprite.y - mario.y, sprite.kind
-    shown = (
+    values = (
         UNIT,
         # Where it is: coarsely, finely when it is near, and allowing for the speed at which they close.
-        level_of(across / 24),
-        level_of(down / 24),
+        quantize(across / 24),
+        quantize(down / 24),
         _within(across / 12, 4),
         _within(down / 12, 3),
         _within((across + 5 * way * (sprite.vx - mario.vx)) / 16, 3),
@@ -74,26 +74,27 @@ def _show_sprite(tiles: Grid, mario: Any, sprite: Any, way: int, row: Features) 
         UNIT * (kind == Kind.SHELL),
         UNIT * sprite.winged,
         # How it is moving.
-        level_of(way * sprite.vx / 3),
-        level_of(sprite.vy / 4),
-        level_of(way * _closeness(tiles, sprite, False)),
-        level_of(way * _closeness(tiles, sprite, True)),
-        level_of(_altitude(tiles, sprite.x, sprite.y) / 24),
+        quantize(way * sprite.vx / 3),
+        quantize(sprite.vy / 4),
+        quantize(way * _closeness(tiles, sprite, False)),
+        quantize(way * _closeness(tiles, sprite, True)),
+        quantize(_altitude(tiles, sprite.x, sprite.y) / 24),
         # How Mario is.
-        level_of(way * mario.vx / 4),
-        0 if mario.on_ground else level_of(mario.vy / 6),
+        quantize(way * mario.vx / 4),
+        0 if mario.on_ground else quantize(mario.vy / 6),
         UNIT * mario.on_ground,
-        UNIT // 2 * way * mario.facing,
+        UNIT // 2 * way * push,
         UNIT * (mario.kind != Kind.SMALL_MARIO),
-        level_of(_altitude(tiles, mario.x, mario.y) / 24),
-        level_of(_altitude(tiles, mario.x + 5 * mario.vx, mario.y - 8) / 24),
+        quantize(_altitude(tiles, mario.x, mario.y) / 24),
+        quantize(_altitude(tiles, mario.x + 5 * mario.vx, mario.y - 8) / 24),
     )
     for index in range(ROW_FEATURES):
-        row[index] = shown[index]
+        row[index] = values[index]
 
 
 @internal
-def show_sprites(tiles: Grid, bodies: Bodies, way: int, rows: Features) -> None:
+def encode_sprites(tiles: Grid, bodies: Bodies, way: int, push: int, rows: Features) -> None:
+    """`push` is that of Mario's previous action, from -2 (running left) to 2."""
     for index in range(SPRITE_FEATURES):
         rows[index] = 0
     for index in range(1, len(bodies)):
@@ -101,4 +102,4 @@ def show_sprites(tiles: Grid, bodies: Bodies, way: int, rows: Features) -> None:
         for other in range(1, len(bodies)):
             rank += _remoteness(bodies, other) < remoteness
         if rank < MOST_SPRITES and remoteness < _RANGE:
-            _show_sprite(tiles, bodies[0], bodies[index], way, rows[rank * ROW_FEATURES :])
+            _encode_sprite(tiles, bodies[0], bodies[index], way, push, rows[rank * ROW_FEATURES :])

@@ -1,60 +1,24 @@
-"""Experience replay for many worlds that step together."""
-
-from enum import IntEnum
-from typing import NamedTuple, Protocol
+"""A replay buffer for many worlds that step together."""
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
 from mario_sim.jit import compiled, inlined
-from svp_planner.network import Features, Floats
+from svp_planner.network import Features
+from svp_planner.training.env import End, Timestep
 
 
-class End(IntEnum):
-    """What became of a trial in one slot."""
-
-    GOES_ON = 0
-    ARRIVED = 1
-    FAILED = 2
-    CUT = 3  # out of time: the slot holds the last state, and no action was played
-    HURT = 4
-
-
-class Tick(NamedTuple):
-    """One slot for each world. In a `Replay`, each array has one more axis in front: a ring of ticks."""
-
-    features: Features
-    actions: NDArray[np.uint8]
-    rewards: Floats
-    ends: NDArray[np.uint8]
-    ages: NDArray[np.uint8]
-    """How many decisions the trial had made."""
-
-
-class Practice(Protocol):
-    """Worlds in which Mario tries to reach waypoints."""
-
-    worlds: int
-    features: int
-
-    def observe(self, tick: Tick) -> None:
-        """Fill in the tick's features, starting a new trial wherever one has ended."""
-
-    def play(self, tick: Tick, trial_steps: int) -> None:
-        """Play the tick's actions, and fill in the rest of it."""
-
-
-class Replay:
+class ReplayBuffer:
     def __init__(self, ticks: int, worlds: int, features: int) -> None:
         shape = ticks, worlds
-        self.ring = Tick(
+        self.ring = Timestep(
             np.zeros((*shape, features), np.int8), *(np.zeros(shape, kind) for kind in ("u1", "f4", "u1", "u1"))
         )
-        self._slots = [Tick(*(array[tick] for array in self.ring)) for tick in range(ticks)]
+        self._slots = [Timestep(*(array[tick] for array in self.ring)) for tick in range(ticks)]
         self.ticks = 0
 
-    def next_tick(self) -> Tick:
+    def next_timestep(self) -> Timestep:
         self.ticks += 1
         return self._slots[(self.ticks - 1) % len(self._slots)]
 
@@ -83,13 +47,13 @@ class Replay:
 
 
 @inlined
-def _copy_state(ring: Tick, tick: int, world: int, states: Features, sample: int) -> None:
+def _copy_state(ring: Timestep, tick: int, world: int, states: Features, sample: int) -> None:
     for index in range(states.shape[1]):
         states[sample, index] = ring.features[tick, world, index]
 
 
 @compiled
-def _transitions(ring: Tick, slots: NDArray[np.int64], steps: int, discount: float) -> tuple[NDArray, ...]:
+def _transitions(ring: Timestep, slots: NDArray[np.int64], steps: int, discount: float) -> tuple[NDArray, ...]:
     ticks, worlds, width = ring.features.shape
     count = len(slots)
     states, later_states = np.empty((count, width), np.int8), np.empty((count, width), np.int8)
@@ -114,7 +78,7 @@ def _transitions(ring: Tick, slots: NDArray[np.int64], steps: int, discount: flo
 
 
 @compiled
-def _outcomes(ring: Tick, slots: NDArray[np.int64], oldest: int) -> tuple[NDArray, ...]:
+def _outcomes(ring: Timestep, slots: NDArray[np.int64], oldest: int) -> tuple[NDArray, ...]:
     ticks, worlds, width = ring.features.shape
     count = len(slots)
     states, ends, lasted = np.empty((count, width), np.int8), np.empty(count, np.uint8), np.ones(count, np.float32)

@@ -1,0 +1,72 @@
+"""`hybrid`'s trained networks: SVP's, with a sprite encoder whose outputs are added to their first layer."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hybrid_agent.observation import encode_caution, encode_state, encode_waypoint, feature_count, goal_type_at
+from hybrid_agent.recipe import CAUTION, CourseObservation
+from hybrid_agent.sprite_features import MOST_SPRITES, ROW_FEATURES
+from mario_sim.controls import IDLE, action_index
+from mario_sim.jit import inlined, internal
+from mario_sim.snapshot import Bodies
+from mario_sim.tiles import Grid
+from svp_planner.inference import Encoder, Inference
+from svp_planner.model import Model, Weights
+from svp_planner.network import LANES, Network, network_of, output, put_in_lane, run_lanes, run_shared
+
+SHIPPED = Path(__file__).parent / "weights/hybrid"
+STORED_SPRITE_ENCODER = "eyes"
+"""Its name among the arrays of weights and checkpoints."""
+
+_IMAGINED_ACTION = action_index(1)
+
+
+class _Extension(NamedTuple):
+    sprite_encoder: Network
+    previous_action: NDArray[np.int64]
+
+
+def load_model(folder: Path | None, name: str) -> Model:
+    """The "skill" or the "estimator", from a folder or as shipped."""
+    weights = Weights("hybrid", folder or SHIPPED)
+    spec = CourseObservation(**weights.recipe["sight"]).spec()
+    extension = _Extension(network_of(weights.arrays, f"{name}_{STORED_SPRITE_ENCODER}"), np.zeros(1, np.int64))
+    model = Model(weights.inference(name, spec, feature_count(spec), extension), _ENCODER)
+    condition(model, CAUTION, IDLE)
+    return model
+
+
+def condition(model: Model, caution: float, previous_action: int) -> None:
+    """Set the inputs that a snapshot does not hold."""
+    encode_caution(model.inference.spec, caution, model.inference.features)
+    model.inference.extension.previous_action[0] = previous_action
+
+
+@inlined
+def _encode_state(inference: Inference, tiles: Grid, bodies: Bodies, way: int, imagined: bool) -> None:
+    previous_action = _IMAGINED_ACTION if imagined else inference.extension.previous_action[0]
+    encode_state(inference.spec, tiles, bodies, way, previous_action, inference.fill, inference.features)
+
+
+@internal
+def _run_shared(inference: Inference, shared: int) -> None:
+    network, encoder = inference.network, inference.extension.sprite_encoder
+    run_shared(network, inference.features, shared)
+    rows, count = inference.features[network.sizes[0] :], 0
+    while count < MOST_SPRITES and rows[count * ROW_FEATURES]:
+        count += 1
+    for first in range(0, count, LANES):
+        lanes = min(count - first, LANES)
+        run_shared(encoder, rows, 0)
+        for lane in range(lanes):
+            put_in_lane(encoder, lane, rows[(first + lane) * ROW_FEATURES :], 0, ROW_FEATURES)
+        run_lanes(encoder, 0, lanes)
+        for lane in range(lanes):
+            for unit in range(network.sizes[1]):
+                network.sums[unit] += output(encoder, lane, unit)
+
+
+_ENCODER = Encoder(goal_type_at, _encode_state, encode_waypoint, _run_shared)

@@ -1,0 +1,44 @@
+"""What a training environment is: many worlds that step together, in which Mario tries to reach waypoints.
+
+A trial is one attempt at one waypoint. A tick is one decision in every world.
+"""
+
+from enum import IntEnum
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svp_planner.network import Features, Floats
+
+
+class End(IntEnum):
+    """What became of a trial in one slot."""
+
+    GOES_ON = 0
+    ARRIVED = 1
+    FAILED = 2
+    CUT = 3  # out of time: the slot holds the last state, and no action was played
+    HURT = 4
+
+
+class Timestep(NamedTuple):
+    """One slot for each world. In a `ReplayBuffer`, each array has one more axis in front: a ring of ticks."""
+
+    features: Features
+    actions: NDArray[np.uint8]
+    rewards: Floats
+    ends: NDArray[np.uint8]
+    ages: NDArray[np.uint8]
+    """How many decisions the trial had made."""
+
+
+class TrainingEnv(Protocol):
+    worlds: int
+    features: int
+
+    def observe(self, timestep: Timestep) -> None:
+        """Fill in the timestep's features, starting a new trial wherever one has ended."""
+
+    def play(self, timestep: Timestep, trial_steps: int) -> None:
+        """Play the timestep's actions, and fill in the rest of it."""

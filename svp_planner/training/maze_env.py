@@ -1,0 +1,209 @@
+"""SVP's training environment: Mario tries, again and again, to reach a random waypoint nearby."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from mario_sim.bearings import cell_of, mirrored_action
+from mario_sim.controls import ACTION_KEYS, ACTIONS
+from mario_sim.engine.frame import play_frame
+from mario_sim.engine.loading import begin, new_world
+from mario_sim.engine.state import WORLD, Buffer, World, record_at, tiles_of
+from mario_sim.jit import inlined, internal, kernel
+from mario_sim.kinds import Outcome
+from mario_sim.levels.java_random import JavaRandom, draw, seed_random
+from mario_sim.levels.level import Level
+from mario_sim.snapshot import BODY, Bodies
+from mario_sim.tasks.navigation import ACTION_FRAMES
+from mario_sim.tasks.views.whole_level import observe_mario
+from mario_sim.tiles import FLOOR, SOLID, Grid
+from svp_planner.arrival import STRICT, GoalType, has_arrived
+from svp_planner.network import Features
+from svp_planner.observation import (
+    FloodFill,
+    ObservationSpec,
+    encode_state,
+    encode_waypoint,
+    goal_type_at,
+    has_floor,
+    in_window,
+    input_count,
+    is_within_reach,
+    new_flood_fill,
+    way_to,
+)
+from svp_planner.recipes import MazeRecipe
+from svp_planner.training.env import End, Timestep
+from svp_planner.training.terrain import training_terrain
+
+_TRIAL = np.dtype([(name, "i4") for name in ("terrain", "column", "row", "age", "goal_type")], align=True)
+
+_DECISIONS_A_TERRAIN = 1500
+_MOST_TERRAINS = 30_000
+
+# In percent of the trials.
+_MOVING_START = 45
+_AIR_START = 8
+_AIR_WAYPOINT = 12
+_FINAL_WAYPOINT = 25
+_BIG_MARIO = 4
+
+
+class _EnvState(NamedTuple):
+    spec: ObservationSpec
+    terrains: Grid
+    buffers: Buffer
+    trials: NDArray[np.void]
+    random: JavaRandom
+    fill: FloodFill
+    seen: Bodies
+    uses_air: bool
+    uses_big_mario: bool
+
+
+class MazeEnv:
+    def __init__(self, recipe: MazeRecipe, worlds: int, random: Generator) -> None:
+        count = min(recipe.skill.decisions // _DECISIONS_A_TERRAIN + 100, _MOST_TERRAINS)
+        terrains = training_terrain(recipe.terrain, count, random)
+        spec = recipe.sight.spec()
+        self.worlds, self.features = worlds, input_count(spec)
+        self._by_distance = recipe.skill.reward == "distance"
+        level = Level.from_grids(terrains[0])
+        buffers = np.tile(new_world(level.tiles, level.spawns, None, recipe.physics, level.start), (worlds, 1))
+        self._state = _EnvState(
+            spec, terrains, buffers, np.zeros(worlds, _TRIAL), np.zeros(1, np.int64), new_flood_fill(spec),
+            np.zeros(1, BODY), recipe.air_practice, recipe.terrain == "varied",
+        )  # fmt: skip
+        seed_random(self._state.random, int(random.integers(2**48)))
+
+    def observe(self, timestep: Timestep) -> None:
+        _observe(self._state, timestep)
+
+    def play(self, timestep: Timestep, trial_steps: int) -> None:
+        _play(self._state, timestep, trial_steps, self._by_distance)
+
+
+@inlined
+def _happens(state: _EnvState, percent: int) -> bool:
+    return draw(state.random, 100) < percent
+
+
+@internal
+def _place_mario(state: _EnvState, world: World, tiles: Grid) -> None:
+    """At rest, as the planner imagines him, or in the middle of some random moves."""
+    in_air = state.uses_air and _happens(state, _AIR_START)
+    while True:
+        column, row = draw(state.random, world.width), draw(state.random, world.height - 1)
+        if not SOLID[tiles[row, column]] and (in_air or has_floor(tiles, column, row)):
+            break
+    big = state.uses_big_mario and _happens(state, _BIG_MARIO) and not SOLID[tiles[max(row - 1, 0), column]]
+    begin(world, np.inf, 16.0 * column + 8, 16.0 * row + 15, int(big))
+    world.mario.on_ground = world.mario.may_jump = has_floor(tiles, column, row) and not _happens(state, 10)
+    if _happens(state, _MOVING_START):
+        action = draw(state.random, ACTIONS)
+        for _ in range(1 + draw(state.random, 5)):
+            action = (
+                action ^ 2 if _happens(state, 30) else action if _happens(state, 70) else draw(state.random, ACTIONS)
+            )
+            for _ in range(ACTION_FRAMES):
+                play_frame(world, ACTION_KEYS[action])
+
+
+@internal
+def _choose_waypoint(state: _EnvState, trial: Any, tiles: Grid, features: Features) -> bool:
+    """Any cell that the planner might ask for, if there is one on the side that is drawn."""
+    spec, mario = state.spec, state.seen[0]
+    way = way_to(spec, draw(state.random, 2) - 1)
+    encode_state(spec, tiles, state.seen, way, state.fill, features)
+    in_air = state.uses_air and _happens(state, _AIR_WAYPOINT)
+    for _ in range(200):
+        across = draw(state.random, spec.behind + spec.ahead + 1) - spec.behind
+        down = draw(state.random, spec.above + spec.below + 1) - spec.above
+        column, row = cell_of(mario.x) + way * across, cell_of(mario.y) + down
+        inside = 0 <= column < tiles.shape[1] and 0 <= row < len(tiles) - 1
+        if not inside or SOLID[tiles[row, column]] or has_floor(tiles, column, row) == in_air:
+            continue
+        trial.column, trial.row = column, row
+        trial.goal_type = goal_type_at(spec, tiles, state.seen, column, row, _happens(state, _FINAL_WAYPOINT))
+        there_already = across == 0 and down == 0 and trial.goal_type == GoalType.TOUCH
+        if not there_already and is_within_reach(spec, state.fill, across, down):
+            return True
+    return False
+
+
+@internal
+def _start_trial(state: _EnvState, world: World, trial: Any, features: Features) -> None:
+    while True:
+        trial.terrain = draw(state.random, len(state.terrains))
+        tiles, in_play = state.terrains[trial.terrain], tiles_of(world)
+        for row in range(world.height):
+            for column in range(world.width):
+                in_play[row, column] = tiles[row, column]
+        _place_mario(state, world, tiles)
+        observe_mario(world, state.seen[0])
+        if world.outcome == Outcome.PLAYING and _choose_waypoint(state, trial, tiles, features):
+            return
+
+
+@inlined
+def _bearing(spec: ObservationSpec, world: World, trial: Any) -> tuple[int, int, int]:
+    """Which way is ahead, and how far ahead and down the waypoint is."""
+    across = trial.column - cell_of(world.mario.x)
+    way = way_to(spec, across)
+    return way, way * across, trial.row - cell_of(world.mario.y)
+
+
+@kernel
+def _observe(state: _EnvState, timestep: Timestep) -> None:
+    spec, seen, fill = state.spec, state.seen[0], state.fill
+    for index in range(len(state.trials)):
+        world, trial = record_at(state.buffers, index * state.buffers.shape[1], WORLD), state.trials[index]
+        features = timestep.features[index]
+        if trial.age == 0:
+            _start_trial(state, world, trial, features)
+        way, across, down = _bearing(spec, world, trial)
+        observe_mario(world, seen)
+        encode_state(spec, state.terrains[trial.terrain], state.seen, way, fill, features)
+        encode_waypoint(spec, fill, across, down, trial.goal_type, features)
+
+
+@inlined
+def _distance(world: World, trial: Any) -> float:
+    return np.hypot(world.mario.x - (16 * trial.column + 8), world.mario.y - (16 * trial.row + 15)) / 16
+
+
+@internal
+def _is_over_a_pit(world: World) -> bool:
+    floors, column = 0, min(cell_of(world.mario.x), world.width - 1)
+    for row in range(max(cell_of(world.mario.y), 0), world.height):
+        floors += FLOOR[tiles_of(world)[row, column]]
+    return not floors
+
+
+@inlined
+def _try_action(spec: ObservationSpec, world: World, trial: Any, action: int) -> End:
+    mario, waypoint = world.mario, (trial.column, trial.row)
+    keys = ACTION_KEYS[mirrored_action(action, _bearing(spec, world, trial)[0])]
+    for frame in range(ACTION_FRAMES):
+        play_frame(world, keys)
+        # A touch counts in any frame, as the task's goal does. A landing counts when the planner would see it.
+        counts, now = trial.goal_type == GoalType.TOUCH or frame == ACTION_FRAMES - 1, (mario.x, mario.y)
+        if counts and has_arrived(trial.goal_type, waypoint, now, now, mario.vx, mario.on_ground, STRICT):
+            return End.ARRIVED
+    _, across, down = _bearing(spec, world, trial)
+    if world.outcome == Outcome.PLAYING and in_window(spec, across, down, 0):
+        return End.GOES_ON
+    return End.HURT if _is_over_a_pit(world) else End.FAILED
+
+
+@kernel
+def _play(state: _EnvState, timestep: Timestep, trial_steps: int, by_distance: bool) -> None:
+    for index in range(len(state.trials)):
+        world, trial = record_at(state.buffers, index * state.buffers.shape[1], WORLD), state.trials[index]
+        before = _distance(world, trial) if by_distance else 0.0
+        end = _try_action(state.spec, world, trial, timestep.actions[index]) if trial.age < trial_steps else End.CUT
+        timestep.rewards[index] = before - _distance(world, trial) if by_distance else end == End.ARRIVED
+        timestep.ends[index], timestep.ages[index] = end.value, trial.age
+        trial.age = trial.age + 1 if end == End.GOES_ON else 0
