@@ -70,8 +70,10 @@ def _transitions(ring: Timestep, slots: NDArray[np.int64], steps: int, discount:
             if end == End.CUT:
                 break
             rewards[sample] += weights[sample] * ring.rewards[tick, world]
-            harms[sample] = max(harms[sample], end == End.HURT)
-            weights[sample] *= discount if end == End.GOES_ON else 0
+            if end != End.GOES_ON:
+                weights[sample], harms[sample] = 0, end == End.HURT
+                break
+            weights[sample] *= discount
             tick = (tick + 1) % ticks
         _copy_state(ring, tick, world, later_states, sample)
     return states, later_states, actions, rewards, weights, harms
