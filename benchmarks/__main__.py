@@ -2,7 +2,7 @@ import os
 import sys
 from importlib import import_module
 
-NAMES = ("engine", "environments", "svp", "sarsa", "ros", "commands")
+NAMES = ("engine", "environments", "solver", "svp", "sarsa", "ros", "commands")
 
 os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
 for name in sys.argv[1:] or NAMES:

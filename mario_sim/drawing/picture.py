@@ -20,6 +20,7 @@ Point = tuple[float, float]
 
 _SCREEN = (320, 240)
 _LARGEST_WHOLE_LEVEL = 40  # a maze is shown whole; a larger level scrolls
+_STRIP_COLUMNS = 128  # laid at once, so that a whole level's art is not held several times over
 _FONT = ImageFont.load_default_imagefont()
 
 
@@ -62,8 +63,11 @@ class _Canvas:
         row, column = self.top // TILE_PIXELS, self.left // TILE_PIXELS
         rows, columns = (size // TILE_PIXELS + 2 for size in self.pixels.shape)
         seen = np.s_[row : row + rows, column : column + columns]
-        art = ATLAS[np.where(forms[seen] < len(Tile), tiles[seen], forms[seen])]
-        self.paste(art.swapaxes(1, 2).reshape(TILE_PIXELS * len(art), -1), TILE_PIXELS * column, TILE_PIXELS * row)
+        shown = np.where(forms[seen] < len(Tile), tiles[seen], forms[seen])
+        for first in range(0, shown.shape[1], _STRIP_COLUMNS):
+            art = ATLAS[shown[:, first : first + _STRIP_COLUMNS]]
+            left = TILE_PIXELS * (column + first)
+            self.paste(art.swapaxes(1, 2).reshape(TILE_PIXELS * len(art), -1), left, TILE_PIXELS * row)
 
 
 class Painter:
@@ -118,7 +122,7 @@ class Painter:
             if kind == "piranha":  # behind its pipe
                 canvas.stand(art, x, y)
         canvas.lay_tiles(tiles, self._forms)
-        if flag := goal or self._flag:
+        for flag in filter(None, (goal, self._flag)):
             canvas.stand(FLAG, *feet_in(flag))
         for art, x, y, kind in bodies:
             if kind != "piranha":

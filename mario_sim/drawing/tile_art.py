@@ -115,10 +115,11 @@ def forms_of(tiles: Grid) -> Grid:
     above = np.concatenate([tiles[:1], tiles[:-1]])
     forms = np.where((tiles == Tile.GROUND) & (above != Tile.GROUND) & (above != Tile.BURIED), _TURF, tiles)
     forms[:-1][(tiles[:-1] == Tile.PLATFORM) & (tiles[1:] == Tile.HILL_FACE)] = _HILLTOP
-    pipe, columns = tiles == Tile.PIPE, np.arange(tiles.shape[1])
+    pipe, columns = tiles == Tile.PIPE, np.arange(tiles.shape[1], dtype=np.int16)
     is_right = (columns - np.maximum.accumulate(np.where(pipe, -1, columns), axis=1)) % 2 == 0
     alone = ~is_right & ~np.pad(pipe, ((0, 0), (0, 1)))[:, 1:]
-    return np.where(pipe, _FIRST_PIPE + is_right + 2 * alone + 3 * (above != Tile.PIPE), forms).astype(np.uint8)
+    forms[pipe] = _FIRST_PIPE + is_right[pipe] + 2 * alone[pipe] + 3 * (above[pipe] != Tile.PIPE)
+    return forms
 
 
 BACKDROP_PERIOD = 512

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from mario_sim.engine.state import Sprite, World, cells_of, record_at
-from mario_sim.jit import inlined, internal
+from mario_sim.engine.state import SPRITE_BYTES, WORLD, Buffer, Sprite, World, cells_of, record_at
+from mario_sim.jit import inlined, internal, kernel
+from mario_sim.tiles import SOLID
 
 JOURNAL = np.dtype([("edits", "i4"), ("room", "i4")])
 """Its head. The edits follow, and are numbered from 1: 0 stands for the level as it began."""
@@ -25,6 +26,16 @@ def journal_of(world: World) -> Any:
 @inlined
 def _edit_at(world: World, number: int) -> Any:
     return record_at(world, world.journal_offset + number * EDIT_BYTES, EDIT)
+
+
+@kernel
+def open_journal(buffer: Buffer, sprites: int, edits: int) -> None:
+    """Begin one, or enlarge it, in a buffer that has room for this many sprites and then this many edits."""
+    world = record_at(buffer, 0, WORLD)
+    if not world.journal_offset:
+        world.capacity, world.journal_offset = sprites, world.sprites_offset + sprites * SPRITE_BYTES
+        journal_of(world).edits = 0
+    journal_of(world).room = edits
 
 
 @internal
@@ -60,3 +71,16 @@ def switch_branch(world: World, last_edit: int) -> None:
         cells_of(world)[edit.cell] ^= edit.flipped_bits
         one, other = edit.previous, min(one, other)
     world.last_edit = last_edit
+
+
+@inlined
+def blocks_changed_since(world: World, earlier_edit: int) -> int:
+    """How many tiles have become solid, or ceased to be."""
+    count, number = 0, world.last_edit
+    while number != earlier_edit:
+        edit = _edit_at(world, number)
+        if edit.cell < world.width * world.height:
+            tile = cells_of(world)[edit.cell]
+            count += SOLID[tile] != SOLID[tile ^ edit.flipped_bits]
+        number = edit.previous
+    return count

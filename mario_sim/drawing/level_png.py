@@ -1,0 +1,79 @@
+"""A picture of a whole level, with what the solver found."""
+
+from math import isqrt
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from mario_sim.drawing.palette import INDEX, KIND_LETTERS, TILE_LETTERS, Pixels, palette_of
+from mario_sim.drawing.picture import Painter, Point
+from mario_sim.game import Game
+from mario_sim.kinds import KIND_NAMES, Spawn
+from mario_sim.levels.level import Level
+from mario_sim.levels.limits import MAX_WIDTH
+from mario_sim.storage import replacing
+from mario_sim.tiles import TILE_PIXELS, Cell
+
+if TYPE_CHECKING:
+    from mario_sim.search.solver import Solution
+
+MOST_PIXELS = MAX_WIDTH * 16 * TILE_PIXELS**2
+"""The art of the longest level of the usual height. A larger level has a smaller square of one colour for each tile."""
+
+_TINT = np.array([255, 40, 130])
+_TINT_SHARE = 0.4
+_TILE_COLOURS = np.array([INDEX[letter] for letter in TILE_LETTERS.replace(".", "1")], np.uint8)
+_KIND_COLOURS = np.array([INDEX[KIND_LETTERS[name]] for name in KIND_NAMES], np.uint8)
+
+
+def _flat_map(level: Level, goal: Cell | None, scale: int) -> Pixels:
+    colours = np.where(level.spawns, _KIND_COLOURS[level.spawns & Spawn.KIND.value], _TILE_COLOURS[level.tiles])
+    if level.exit is not None:
+        exit = colours[:, min(level.exit, level.width - 1)]
+        exit[exit == _TILE_COLOURS[0]] = INDEX["g"]
+    if goal:
+        colours[goal[::-1]] = INDEX["g"]
+    column, row = np.clip(np.array(level.start) // TILE_PIXELS, 0, (level.width - 1, level.height - 1)).astype(int)
+    colours[row, column] = INDEX["w"]
+    return colours.repeat(scale, 1).repeat(scale, 0)
+
+
+def _palette_with_tints(theme: str) -> bytes:
+    """Each colour's tinted form lies len(INDEX) further on."""
+    colours = np.frombuffer(palette_of(theme), np.uint8).reshape(-1, 3)
+    return np.concatenate([colours, colours + _TINT_SHARE * (_TINT - colours)]).astype(np.uint8).tobytes()
+
+
+def _tint(image: Image.Image, cells: np.ndarray, scale: int) -> None:
+    for row, marked in enumerate(cells):
+        band = 0, scale * row, image.width, scale * (row + 1)
+        tinted = np.asarray(image.crop(band)) + marked.repeat(scale) * np.uint8(len(INDEX))
+        image.paste(Image.frombytes("P", tinted.shape[::-1], tinted.tobytes()), band)
+
+
+def _way_of(solution: "Solution", scale: int) -> list[Point]:
+    """Mario's middle in each frame. Where he is above the level, it runs along the top."""
+    game = Game(solution.spec.level, solution.spec.physics)
+    feet = [game.mario[:2]]
+    for keys in solution.keys:
+        game.frame(int(keys, 16))
+        feet.append(game.mario[:2])
+    return [(x * scale / TILE_PIXELS, max(y - 6, 1) * scale / TILE_PIXELS) for x, y in feet]
+
+
+def write_level_png(path: Path, level: Level, solution: "Solution | None" = None) -> None:
+    """A won solution is drawn as a line. For an unsolved one, the cells that Mario reached are tinted."""
+    goal = solution.spec.goal if solution is not None else level.goal
+    scale = min(isqrt(MOST_PIXELS // level.tiles.size), TILE_PIXELS)
+    image = Painter(level).whole_level(goal) if scale == TILE_PIXELS else Image.fromarray(_flat_map(level, goal, scale))
+    image.putpalette(_palette_with_tints(level.theme))
+    if solution is not None and solution.won:
+        way, pen = _way_of(solution, scale), ImageDraw.Draw(image)
+        for letter, share in (("w", 4), ("r", 8)):
+            pen.line(way, INDEX[letter], max(scale // share, 1))
+    elif solution is not None:
+        _tint(image, solution.reached, scale)
+    with replacing(path) as file:
+        image.save(file, "PNG", compress_level=3)

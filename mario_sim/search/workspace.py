@@ -1,0 +1,63 @@
+"""The memory of the solver's search. It starts small, since most levels need little, and grows up to a limit."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mario_sim.engine.journal import EDIT_BYTES, open_journal
+from mario_sim.engine.loading import header_in
+from mario_sim.engine.state import SPRITE_BYTES, WORLD_BYTES, Buffer
+from mario_sim.search.best_first import EDIT_ROOM, KEY_ROOM
+from mario_sim.search.frontier import new_frontier
+from mario_sim.search.likeness import copy_visits, new_visits
+from mario_sim.search.state import NODE
+
+MOST_NODES = 768_000
+MOST_RING_BYTES = 48_000_000
+
+_FIRST_NODES, _GROWTH = 750, 4
+_RING_BYTES_A_NODE = 512
+_MOST_SPRITES = 65_536  # more than fit in view
+# What one move may add to the journal.
+_SPARE_EDITS, _SPARE_EDITS_A_SPRITE = 1024, 8
+
+
+def _enlarged(array: NDArray[Any], length: int) -> NDArray[Any]:
+    if length == len(array):
+        return array
+    larger = np.empty(length, array.dtype)
+    larger.view(np.uint8)[: array.nbytes] = array.view(np.uint8)  # as bytes, which NumPy copies faster than records
+    return larger
+
+
+class Workspace:
+    def __init__(self, game: Buffer, search: Any) -> None:
+        """From the buffer of a game that is about to begin, and the SEARCH record, which is told of the ring."""
+        header = header_in(game)
+        self._search = search
+        self._sprites = min(int(header["capacity"]), _MOST_SPRITES)
+        self._journal_offset = int(header["sprites_offset"]) + self._sprites * SPRITE_BYTES
+        self.buffer, self.ring = game[: self._journal_offset], np.empty(0, np.uint8)
+        self.nodes, self.frontier = np.empty(_FIRST_NODES, NODE), new_frontier(_FIRST_NODES)
+        self.visits = new_visits(KEY_ROOM * _FIRST_NODES)
+        self._fit_bytes(_FIRST_NODES)
+
+    def grow(self) -> bool:
+        """False if it is as large as it may be."""
+        room = min(_GROWTH * len(self.nodes), MOST_NODES)
+        if room == len(self.nodes):
+            return False
+        self.nodes, self.frontier = _enlarged(self.nodes, room), _enlarged(self.frontier, room + 1)
+        visits, self.visits = self.visits, new_visits(KEY_ROOM * room)
+        copy_visits(visits, self.visits)
+        self._fit_bytes(room)
+        return True
+
+    def _fit_bytes(self, nodes: int) -> None:
+        edits = EDIT_ROOM * nodes + _SPARE_EDITS + _SPARE_EDITS_A_SPRITE * self._sprites
+        self.buffer = _enlarged(self.buffer, self._journal_offset + (edits + 1) * EDIT_BYTES)
+        open_journal(self.buffer, self._sprites, edits)
+        ring_bytes = min(nodes * _RING_BYTES_A_NODE, MOST_RING_BYTES)
+        self.ring = _enlarged(self.ring, ring_bytes + WORLD_BYTES + (self._sprites + 1) * SPRITE_BYTES)
+        self._search["ring_bytes"], self._search["ring_is_largest"] = ring_bytes, ring_bytes == MOST_RING_BYTES
