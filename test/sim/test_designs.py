@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from mario_sim import Game, Level, Physics
+from mario_sim import Game, Level, Physics, solve
 from mario_sim.controls import Key
 from mario_sim.errors import InputError
 from mario_sim.kinds import Kind
-from mario_sim.levels.designs import generate_design
+from mario_sim.levels.designs import generate_design, winnable_designs
 from mario_sim.levels.designs.sketch import FULL_RUN_UP, HIGHEST_JUMP, LONGEST_GAP
 from mario_sim.tiles import FLOOR, SOLID, Tile
 
@@ -53,6 +53,13 @@ def test_piranhas_are_in_pipes_and_walkers_in_the_open(designs):
 def test_pits_come_in_every_width_up_to_the_longest_jump(designs):
     widths = {width for level in designs for width in np.diff(np.flatnonzero(FLOOR[level.tiles].any(0))) - 1}
     assert widths >= set(range(1, LONGEST_GAP[0] + 1))
+
+
+def test_most_designs_are_kept_and_those_with_no_way_through_are_not(designs):
+    kept = list(winnable_designs(range(len(designs))))
+    assert 0.85 * len(designs) < len(kept) < len(designs)
+    assert kept == [level for level in designs if level in set(kept)]
+    assert all(solve(level).won for level in kept)
 
 
 def _can_jump(gap: int, rise: int) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
-import mario_sim
 from mario_sim.errors import InputError
 from mario_sim.kinds import Kind
 from mario_sim.levels.designs import crowds, interiors, land, noise, obstacles, pits, rooms
@@ -13,12 +12,15 @@ from mario_sim.levels.designs.sketch import Sketch
 from mario_sim.levels.designs.style import Footing, draw_style
 from mario_sim.levels.level import Level
 from mario_sim.levels.limits import MAX_WIDTH
+from mario_sim.search.solver import solve
 from mario_sim.tiles import SOLID, Tile, feet_in
 
 Section = Callable[[Sketch], None]
 
 DEFAULT_WIDTH = 100
 LEAST_WIDTH = 16
+
+_SEARCH_BUDGET = 100_000  # enough for most labyrinths, and a level with no way through costs only milliseconds
 
 _LAND = (land.plain, land.terraces, land.rolling_hills, land.mesas, land.dips, land.cliff)
 _STAIRS = (land.staircase, land.stairs_down, land.split_stairs)
@@ -137,8 +139,8 @@ def generate_design(seed: int, width: int = DEFAULT_WIDTH) -> Level:
 
 
 def winnable_designs(seeds: Iterable[int], width: int = DEFAULT_WIDTH) -> Iterator[Level]:
-    """The designs of these seeds that a short search wins, under the classic physics."""
+    """The designs of these seeds that a short search wins, as the `platformer` task."""
     for seed in seeds:
         level = generate_design(seed, width)
-        if mario_sim.solve(level).won:
+        if solve(level, _SEARCH_BUDGET).won:
             yield level

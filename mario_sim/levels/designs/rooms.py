@@ -36,7 +36,7 @@ def _hatch(sketch: Sketch, left: int, right: int, floor: int, pitch: int) -> Non
     dice = sketch.dice
     width = dice.pick((2, 3, 3, 3, 4))
     x = dice.between(left + 1, right - width)
-    sketch.put(Tile.PLATFORM if dice.chance(0.05) else Tile.AIR, x, floor + pitch - 1, width)
+    sketch.put(Tile.AIR, x, floor + pitch - 1, width)
     if pitch > HIGHEST_JUMP or (pitch == HIGHEST_JUMP and dice.chance(0.7)):
         step = min(max(x + dice.between(-1, width), left + 1), right - 1)
         sketch.put(sketch.style.masonry, step, floor + max(pitch - HIGHEST_JUMP - 1, 0))
@@ -63,7 +63,7 @@ def _building(sketch: Sketch, length: int, most_storeys: int) -> None:
         else:
             sketch.put(Tile.AIR, walls[other_bay], floors[storey], 1, door)
     entrance = min(floors, key=lambda floor: abs(floor - sketch.floor))
-    sketch.put(Tile.AIR, walls[0], entrance, 1, pitch - 1)
+    sketch.put(Tile.AIR, walls[0], entrance, 1, max(sketch.floor - entrance, 0) + pitch - 1)
     sketch.floor = dice.pick(floors)
     sketch.put(Tile.AIR, walls[-1], sketch.floor, 1, pitch - 1)
     sketch.pit(length)

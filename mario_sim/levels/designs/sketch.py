@@ -72,7 +72,9 @@ class Sketch:
     def some_rise(self, most: int = HIGHEST_JUMP) -> int:
         """Mostly up when the floor is low, and down when it is high."""
         size = self.dice.between(0, most)
-        return -size if self.dice.chance(0.1 + 0.8 * self.floor / self.highest_floor) else size
+        if self.dice.chance(0.1 + 0.8 * self.floor / self.highest_floor):
+            return -size * self.dice.pick((1, 1, 1, 1, 2))  # he can fall further than he can jump
+        return size
 
     def leap(self, rise: int = 0, widest: int = 99) -> int:
         """A pit that can be jumped from the floor so far, to one that is `rise` higher. Returns its first column."""
