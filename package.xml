@@ -2,7 +2,7 @@
 <?xml-model href="http://download.ros.org/schema/package_format3.xsd" schematypens="http://www.w3.org/2001/XMLSchema"?>
 <package format="3">
   <name>infinite_mario</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>An exact, fast Infinite Mario, with hierarchical planning and learning agents.</description>
   <maintainer email="maintainers@example.org">The infinite_mario authors</maintainer>
   <license>MIT</license>

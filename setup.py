@@ -9,7 +9,7 @@ BAGS = ["mcap>=1.6", "rosbags>=0.10.11", "zstandard"]
 
 setup(
     name=NAME,
-    version="0.1.0",
+    version="0.2.0",
     description="An exact, fast Infinite Mario for ROS 2, with hierarchical planning and learning agents",
     license="MIT",
     python_requires=">=3.10",

@@ -17,7 +17,7 @@ from rclpy.executors import SingleThreadedExecutor
 from sensor_msgs.msg import Joy
 
 from benchmarks.timing import MARIO, rate, report
-from mario_bringup.agents import graph_for
+from mario_bringup.run import resolve_run
 from mario_sim.ros import topics, wire
 from mario_sim.ros.snapshot_codec import Timing, pack_snapshot
 from mario_sim.tasks.episode import Episode
@@ -88,11 +88,11 @@ def _graph_rate(agent: str, *world: str) -> float:
 
 def _latencies(agent: str, world: WorldOptions) -> np.ndarray:
     """Milliseconds from publishing a snapshot (in the simulator's place) to hearing its action, first plans aside."""
-    graph, times, stamp = graph_for(agent), [], 0
-    nodes = [_node(*graph.program(name)) for name in graph.nodes if name != "simulator"]
+    run, times, stamp = resolve_run(agent), [], 0
+    nodes = [[*_node(*node.program()), "-p", f"agent:={agent}"] for node in run.graph.players]
     with _running(*nodes), _asking(topics.ACTION) as (node, ask):
         publishers = [topic.publisher(node) for topic in topics.SNAPSHOT]
-        for number, spec in enumerate(Specs.of(world, graph.parameters["simulator"]["task"])):
+        for number, spec in enumerate(Specs.of(world, run.task)):
             episode = Episode(spec, number)
             while episode.outcome == "playing":
                 messages = pack_snapshot(episode.snapshot(), Timing(), stamp := stamp + 1)

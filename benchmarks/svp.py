@@ -9,7 +9,7 @@ from stable_baselines3 import DQN
 
 from benchmarks.peers import PeerEnvs
 from benchmarks.timing import rate, report
-from mario_bringup.agents import make_agent
+from mario_bringup.pipeline import make_agent
 from mario_sim import Level
 from mario_sim.controls import ACTIONS
 from mario_sim.envs.vector import MarioVectorEnv

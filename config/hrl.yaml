@@ -8,6 +8,3 @@
     executable: agent
     agent: hrl
     weights: ""
-/**/recorder:
-  ros__parameters:
-    awaited: [action, overlay]

@@ -16,6 +16,3 @@
   ros__parameters:
     executable: course_controller
     weights: ""
-/**/recorder:
-  ros__parameters:
-    awaited: [action, waypoint, objective]

@@ -13,6 +13,3 @@
     executable: controller
     agent: svp
     weights: ""
-/**/recorder:
-  ros__parameters:
-    awaited: [action, waypoint, plan, overlay]

@@ -5,4 +5,4 @@ from mario_bringup.launching import agent_launch
 
 
 def generate_launch_description() -> LaunchDescription:
-    return agent_launch("astar", nodes="Actions simulated for each decision.")
+    return agent_launch("astar")

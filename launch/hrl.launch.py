@@ -5,9 +5,4 @@ from mario_bringup.launching import agent_launch
 
 
 def generate_launch_description() -> LaunchDescription:
-    return agent_launch(
-        "hrl",
-        agent="hrl (the default), hrl-plain, multi-object, single-object or memory.",
-        learn="Learn while playing: true or false. With weights:=none it starts from empty tables.",
-        save="A new folder to keep the tables in.",
-    )
+    return agent_launch("hrl", agent="hrl (the default), hrl-plain, multi-object, single-object or memory.")

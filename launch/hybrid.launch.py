@@ -5,4 +5,4 @@ from mario_bringup.launching import agent_launch
 
 
 def generate_launch_description() -> LaunchDescription:
-    return agent_launch("hybrid", caution="How much the chance of harm weighs against arriving.")
+    return agent_launch("hybrid")

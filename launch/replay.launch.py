@@ -5,6 +5,4 @@ from mario_bringup.launching import graph_launch
 
 
 def generate_launch_description() -> LaunchDescription:
-    return graph_launch(
-        "replay", bag="The folder of the bag.", only="Publish only the topics that start with this, such as world/."
-    )
+    return graph_launch("replay")

@@ -5,4 +5,4 @@ from mario_bringup.launching import graph_launch
 
 
 def generate_launch_description() -> LaunchDescription:
-    return graph_launch("sim", task="competition (the default), navigation, or manual for keys every frame.")
+    return graph_launch("sim")

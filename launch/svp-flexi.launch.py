@@ -5,4 +5,4 @@ from mario_bringup.launching import agent_launch
 
 
 def generate_launch_description() -> LaunchDescription:
-    return agent_launch("svp-flexi", k="The replanning threshold, from 0 to 1.")
+    return agent_launch("svp-flexi")

@@ -3,33 +3,50 @@
 import os
 import signal
 import sys
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 NODES = {
     "simulator": "mario_sim.ros.simulator:Simulator",
-    "planner": "svp_planner.ros.planner_node:PlannerNode",
-    "controller": "svp_planner.ros.controller_node:ControllerNode",
-    "objective": "hybrid_agent.ros.objective_node:ObjectiveNode",
-    "course_planner": "hybrid_agent.ros.routing_nodes:CoursePlannerNode",
-    "course_controller": "hybrid_agent.ros.routing_nodes:CourseControllerNode",
-    "agent": "mario_bringup.ros.agent_node:AgentNode",
     "keyboard": "mario_bringup.ros.keyboard:Keyboard",
     "recorder": "mario_bringup.ros.recorder:Recorder",
     "player": "mario_bringup.ros.player:Player",
 }
+STAGES = {
+    "objective": ("objective", "hybrid"),
+    "planner": ("planner", "svp"),
+    "controller": ("controller", "svp"),
+    "course_planner": ("planner", "hybrid"),
+    "course_controller": ("controller", "hybrid"),
+    "agent": ("agent", ""),
+}
+"""These all run the one node for stages: in this role, and for this agent unless the parameter `agent` says."""
 LEADERS = ("simulator", "player")
 """A graph ends when one of these does."""
+
+ROS_PARAMETERS = ("use_sim_time", "qos_overrides", "start_type_description_service")
+"""Every ROS node has these."""
+STAGE_SETTINGS = "stage_settings"
 
 BAD_INPUT = 3
 CAUSE_VARIABLE = "MARIO_CAUSE_FILE"
 """Under `mario run`, where a node writes why it refused its input, so that the cause is printed only once."""
 
 
-def node_class(executable: str) -> Any:
-    module, name = NODES[executable].split(":")
+def _node_class(path: str) -> Any:
+    module, name = path.split(":")
     return getattr(import_module(module), name)
+
+
+def models_of(executable: str) -> tuple[Any, ...]:
+    """The settings that one of NODES declares. The simulator's are also needed where there is no ROS."""
+    if executable == "simulator":
+        from mario_sim.simulator_settings import MODELS
+
+        return MODELS
+    return _node_class(NODES[executable]).models
 
 
 def stay_on_loopback() -> None:
@@ -42,6 +59,17 @@ def die_quietly_on_interrupt() -> None:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
+def _refuse_unknown_parameters(node: Any) -> None:
+    """ROS would ignore them. The simulator's do take effect when a launch gives one set to every node."""
+    from mario_sim.errors import InputError
+
+    shared = {name for model in models_of("simulator") for name in model.model_fields}
+    for key, value in node.undeclared_overrides().items():
+        if key.split(".")[0] not in (*ROS_PARAMETERS, "executable", "package", *shared) and value != "":
+            known = [name for name in node.get_parameters_by_prefix("") if name not in ROS_PARAMETERS]
+            raise InputError(f"unknown setting '{key}' (known: {', '.join(known)})")
+
+
 def main(executable: str) -> None:
     die_quietly_on_interrupt()
     stay_on_loopback()
@@ -49,13 +77,13 @@ def main(executable: str) -> None:
     from mario_sim.errors import InputError, cause_of
     from mario_sim.ros.node import spin
 
-    make_node = node_class(executable)
+    found = _node_class(NODES.get(executable, "mario_bringup.ros.stage_node:StageNode"))
     if executable == "simulator":
         from mario_sim.jit import announce_compiling
 
         announce_compiling()
     try:
-        finished = spin(make_node)
+        finished = spin(partial(found, executable) if executable in STAGES else found, _refuse_unknown_parameters)
     except (InputError, OSError) as error:
         if cause_file := os.environ.get(CAUSE_VARIABLE):
             Path(cause_file).write_text(cause_of(error), encoding="utf-8")

@@ -1,139 +1,199 @@
-"""Graphs of nodes, which `mario run` and the launch files both start.
+"""Graphs of nodes, and the parameter files that declare or change them.
 
-A graph is declared in an ordinary ROS parameter file. A node is started if it has the parameter `executable`: one of
-ours, or a path from the file's folder. With `package` too, it is an executable of that ROS package.
+In a graph file, a node is started if it has the parameter `executable`: one of ours, or a path from the file's folder.
+With `package` too, it is an executable of that ROS package.
 """
 
-import json
-import os
-import re
-import socket
 import sys
-from collections.abc import Iterator
-from itertools import count
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from mario_bringup.executables import LEADERS, NODES, node_class
-from mario_bringup.paths import config_folder, executables_folder
+from mario_bringup.agents import agent_named
+from mario_bringup.executables import LEADERS, NODES, ROS_PARAMETERS, STAGES, models_of
+from mario_bringup.parts import Part
+from mario_bringup.paths import PACKAGE, executables_folder
 from mario_sim.errors import InputError
-from mario_sim.text import read_yaml
+from mario_sim.tasks.options import SOURCE_OF
+from mario_sim.text import read_yaml, value_of
 
 Parameters = dict[str, Any]
 
 _EVERY_NODE = "**"
-_WORLD_SOURCES = ("maze", "family", "tasks", "id", "level", "seed", "difficulty", "theme", "cannons")
-_ROS_OWN = {"executable", "package", "use_sim_time", "qos_overrides", "start_type_description_service"}
+_NAMING = "executable", "package"
 
 
-def _sections(values: dict[str, Any], path: Path, name: str = "") -> Iterator[tuple[str, Parameters]]:
-    for key, value in values.items():
-        if not isinstance(value, dict) or (key == "ros__parameters" and not name):
-            raise InputError(f"{path}: '{key}' must be under a node's name, and then under ros__parameters")
-        if key == "ros__parameters":
-            yield name, value
-        else:
-            yield from _sections(value, path, str(key).rsplit("/", 1)[-1])
+@dataclass
+class Node:
+    name: str
+    executable: str
+    package: str | None = None
+    folder: Path = Path()
+    """Where the path of an executable starts."""
+    part: Part | None = None
+    """What it runs, if it is one of our nodes for a stage."""
+    parameters: Parameters = field(default_factory=dict)
+
+    @property
+    def is_ours(self) -> bool:
+        return (self.executable in NODES or self.executable in STAGES) and self.package in (None, PACKAGE)
+
+    def runs(self, *executables: str) -> bool:
+        return self.is_ours and self.executable in executables
+
+    def known_settings(self) -> list[str]:
+        if self.part or not self.is_ours:
+            return list(self.part.known_settings() if self.part else self.parameters)
+        return [name for model in models_of(self.executable) for name in model.model_fields]
+
+    def takes(self, key: str) -> bool:
+        """Of a node that is not ours, we know only what its graph file says."""
+        return self.part.takes(key) if self.part else key in self.known_settings()
+
+    def change(self, changes: Mapping[str, Any]) -> None:
+        if self.part:
+            self.part.change(changes)
+            return
+        if self.runs("simulator"):
+            self._leave_world_for(changes)
+        self.parameters |= changes if self.is_ours else {key: value_of(value) for key, value in changes.items()}
+
+    def refuse_to_become(self, given: Parameters) -> None:
+        """A parameter file cannot change what a node is. It may repeat that, as a graph file does."""
+        executable = given.get("executable", self.executable)
+        same_role = self.part and STAGES.get(str(executable), ("",))[0] == self.part.role
+        if executable != self.executable and not same_role:
+            raise InputError(f"only a graph file can change executable to {executable}: give the file as the agent")
+        if self.part and given.get("agent", self.part.agent) != self.part.agent:
+            raise InputError(f"agent is {self.part.agent} in this run: to play {given['agent']}, name it as the agent")
+
+    def _leave_world_for(self, changes: Mapping[str, Any]) -> None:
+        """Levels from another source replace the earlier ones, along with the options that went with those."""
+        sources = set(SOURCE_OF.values())
+        replaced = (sources & set(self.parameters)) - set(changes) if sources & set(changes) else set()
+        self.parameters = {key: value for key, value in self.parameters.items() if SOURCE_OF.get(key) not in replaced}
+
+    def program(self) -> list[str]:
+        """The start of its command line."""
+        if self.is_ours:
+            return [sys.executable, str(executables_folder() / self.executable)]
+        path = (_package_folder(self.package) if self.package else self.folder) / self.executable
+        if not path.is_file():
+            raise InputError(f"the node '{self.name}' has no executable: {path} does not exist")
+        return [sys.executable, str(path)] if path.suffix == ".py" else [str(path)]
 
 
 class Graph:
-    def __init__(self, path: Path) -> None:
-        self._folder = path.absolute().parent
-        self.parameters: dict[str, Parameters] = {}
-        """By the name of the node."""
-        sections = list(_sections(read_yaml(path), path))
-        for name, values in sections:
-            if name != _EVERY_NODE:
-                self.parameters.setdefault(name, {}).update(values)
-        self._apply(sections, path, checked=self._folder != config_folder().absolute())
-        if not self.nodes:
-            raise InputError(f"{path} starts no node: none has the parameter 'executable'")
+    def __init__(self, nodes: list[Node]) -> None:
+        self.nodes = {node.name: node for node in nodes}
+        self.recorder = next(iter(self.running("recorder")), Node("recorder", "recorder"))
+        """It keeps its parameters whether or not it is started."""
+        self.unconfirmed: dict[str, list[str]] = {}
+        """Settings that only users' nodes could have, and those nodes, which can be asked once they run."""
 
     @classmethod
-    def named(cls, name: str) -> "Graph":
-        return cls(config_folder() / f"{name}.yaml")
+    def of_agent(cls, name: str) -> "Graph":
+        stages = [Node(stage.role, stage.role, part=Part(name, stage.role)) for stage in agent_named(name).stages]
+        return cls([Node("simulator", "simulator"), *stages])
+
+    @classmethod
+    def read(cls, path: Path) -> "Graph":
+        sections = _sections_in(path)
+        shared = sections.get(_EVERY_NODE, {})
+        started = {name: values for name, values in sections.items() if "executable" in values and name != _EVERY_NODE}
+        if not started:
+            raise InputError(f"{path} starts no node: none has the parameter 'executable'")
+        graph = cls([_declared(name, shared | values, path) for name, values in started.items()])
+        for name, node in graph.nodes.items():
+            if not node.is_ours:
+                node.parameters = {key: value for key, value in sections.pop(name).items() if key not in _NAMING}
+        shared.pop("agent", None)
+        graph._apply(sections, path)
+        return graph
+
+    def running(self, *executables: str) -> list[Node]:
+        return [node for node in self.nodes.values() if node.runs(*executables)]
 
     @property
-    def nodes(self) -> list[str]:
-        return [name for name, values in self.parameters.items() if "executable" in values]
-
-    def running(self, *executables: str) -> list[Parameters]:
-        """The parameters of the nodes that run any of these executables of ours."""
-        return [self.parameters[name] for name in self.nodes if self._ours(name) in executables]
-
-    def set_leader(self, **values: Any) -> None:
-        """Set parameters of the simulator or the player. A world that is given replaces the one that the graph had."""
-        given = {key: value for key, value in values.items() if value is not None}
-        for parameters in self.running(*LEADERS):
-            if given.keys() & {"maze", "tasks", "level", "seed"}:
-                for key in _WORLD_SOURCES:
-                    parameters.pop(key, None)
-            parameters.update(given)
-
-    def set_agent(self, settings: Parameters) -> None:
-        """Each setting goes to the nodes of the agent that know it."""
-        nodes = [name for name in self.nodes if self._ours(name) not in ("simulator", "recorder")]
-        for key, value in settings.items():
-            knowing = [name for name in nodes if key in self.parameters[name] or self._knows(name, key)]
-            if not knowing:
-                known = sorted({setting for name in nodes for setting in self._settings_of(name) or ()} - {"agent"})
-                raise InputError(f"unknown setting '{key}' (known: {', '.join(known) or 'none'})")
-            for name in knowing:
-                self.parameters[name][key] = value
+    def players(self) -> list[Node]:
+        """The nodes that make up the agent."""
+        return [node for node in self.nodes.values() if not node.runs(*LEADERS, "recorder")]
 
     def apply_file(self, path: Path) -> None:
         """A user's own parameter file."""
-        self._apply(list(_sections(read_yaml(path), path)), path, checked=True)
+        self._apply(_sections_in(path), path)
 
-    def record(self, folder: Path) -> None:
-        self.parameters.setdefault("recorder", {}).update(executable="recorder", folder=folder)
-        self.set_leader(await_recorder=True)
+    def change(self, nodes: list[Node], changes: Mapping[str, Any]) -> None:
+        """Each setting goes to those of these nodes that have it."""
+        own = {node.name: {key: value for key, value in changes.items() if node.takes(key)} for node in nodes}
+        foreign = [node.name for node in nodes if not node.is_ours]
+        for key, value in changes.items():
+            if not any(key in values for values in own.values()):
+                if not foreign:
+                    known = dict.fromkeys(name for node in nodes for name in node.known_settings())
+                    hint = "name the agent itself" if key == "agent" else f"known: {', '.join(known) or 'none'}"
+                    raise InputError(f"unknown setting '{key}' ({hint})")
+                self.unconfirmed[key] = foreign
+            for name in foreign:
+                own[name][key] = value
+        for node in nodes:
+            node.change(own[node.name])
 
-    def program(self, name: str) -> list[str]:
-        """The start of a node's command line."""
-        executable, package = str(self.parameters[name]["executable"]), self.parameters[name].get("package")
-        if self._ours(name):
-            return [sys.executable, str(executables_folder() / executable)]
-        path = _package_folder(package) / executable if package else self._folder / executable
-        if not path.is_file():
-            raise InputError(f"the node '{name}' has no executable: {path} does not exist")
-        return [sys.executable, str(path)] if path.suffix == ".py" else [str(path)]
+    def _apply(self, sections: dict[str, Parameters], path: Path) -> None:
+        for name, values in sorted(sections.items(), key=lambda section: section[0] != _EVERY_NODE):
+            nodes = self._named(name, path)
+            given = {key: value for key, value in values.items() if value is not None and value != ""}
+            try:
+                self.change(nodes, self._without_ros_own(nodes, given) if nodes else {})
+            except InputError as error:
+                raise InputError(f"{path}: {'for every node' if name == _EVERY_NODE else name}: {error}") from None
 
-    def write_parameters(self, name: str, folder: Path) -> Path:
-        """As JSON, which is YAML in which every text is quoted, and so stays text."""
-        path = folder / f"{name}.yaml"
-        text = json.dumps({"/**": {"ros__parameters": self.parameters[name]}}, default=str, ensure_ascii=False)
-        path.write_text(text, encoding="utf-8")
-        return path
+    def _named(self, name: str, path: Path) -> list[Node]:
+        """One file may serve several graphs, so it may have a section for a node of ours that is not in this one."""
+        if name == _EVERY_NODE:
+            return list(self.nodes.values())
+        if name in self.nodes or name == self.recorder.name:
+            return [self.nodes.get(name, self.recorder)]
+        if name not in NODES and name not in STAGES:
+            raise InputError(f"{path}: there is no node '{name}' (there are: {', '.join(self.nodes)})")
+        return []
 
-    def _ours(self, name: str) -> str | None:
-        values = self.parameters[name]
-        executable = values.get("executable", name)
-        return (
-            executable if executable in NODES and values.get("package", "infinite_mario") == "infinite_mario" else None
-        )
+    def _without_ros_own(self, nodes: list[Node], given: Parameters) -> Parameters:
+        """Takes out what says which node it is, which cannot be changed, and hands over what every ROS node has."""
+        for node in nodes:
+            node.refuse_to_become(given)
+            node.parameters |= {key: value for key, value in given.items() if key.split(".")[0] in ROS_PARAMETERS}
+        naming = (*_NAMING, "agent") if any(node.part for node in nodes) else _NAMING
+        return {key: value for key, value in given.items() if key.split(".")[0] not in (*ROS_PARAMETERS, *naming)}
 
-    def _settings_of(self, name: str) -> set[str] | None:
-        """None for a node that is not ours."""
-        executable = self._ours(name)
-        return node_class(executable).setting_names(self.parameters[name]) if executable else None
 
-    def _knows(self, name: str, key: str) -> bool:
-        return key in _ROS_OWN or (known := self._settings_of(name)) is None or key in known
+def _declared(name: str, values: Parameters, path: Path) -> Node:
+    node = Node(name, str(values["executable"]), values.get("package"), path.absolute().parent)
+    if node.runs(*STAGES):
+        role, agent = STAGES[node.executable]
+        if not (agent := values.get("agent") or agent):
+            raise InputError(f"{path}: the node '{name}' needs the parameter 'agent'")
+        node.part = Part(str(agent), role)
+    return node
 
-    def _apply(self, sections: list[tuple[str, Parameters]], path: Path, checked: bool) -> None:
-        for name, values in sorted(sections, key=lambda section: section[0] != _EVERY_NODE):
-            if not (name == _EVERY_NODE or name in self.parameters or name in NODES):
-                raise InputError(f"{path}: there is no node '{name}' (there are: {', '.join(self.parameters)})")
-            nodes = self.nodes if name == _EVERY_NODE else [name] if name in self.parameters else []
-            for key, value in values.items():
-                knowing = [node for node in nodes if not checked or self._knows(node, key)]
-                if nodes and not knowing:
-                    raise InputError(
-                        f"{path}: {'no node has' if name == _EVERY_NODE else f'{name} has no'} setting '{key}'"
-                    )
-                for node in knowing:
-                    self.parameters[node][key] = "" if value is None else value
+
+def _sections_in(path: Path) -> dict[str, Parameters]:
+    """By the name of the node, without its namespace."""
+
+    def walk(values: dict[str, Any], name: str) -> Iterator[tuple[str, Parameters]]:
+        for key, value in values.items():
+            if not isinstance(value, dict) or (key == "ros__parameters" and not name):
+                raise InputError(f"{path}: '{key}' must be under a node's name, and then under ros__parameters")
+            if key == "ros__parameters":
+                yield name, value
+            else:
+                yield from walk(value, str(key).rsplit("/", 1)[-1])
+
+    sections: dict[str, Parameters] = {}
+    for name, values in walk(read_yaml(path), ""):
+        sections.setdefault(name, {}).update({str(key): value for key, value in values.items()})
+    return sections
 
 
 def _package_folder(package: str) -> Path:
@@ -143,21 +203,3 @@ def _package_folder(package: str) -> Path:
         return Path(get_package_prefix(package)) / "lib" / package
     except (PackageNotFoundError, OSError, ValueError):
         raise InputError(f"there is no ROS package '{package}'") from None
-
-
-def claim_namespace(wanted: str | None) -> tuple[str, socket.socket]:
-    """A namespace that no other run on this machine has: the root if it is free. It is held until the socket closes."""
-    if wanted and not re.fullmatch(r"/|/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*/?", wanted, re.ASCII):
-        raise InputError(f"'{wanted}' is not a ROS namespace: use letters, digits, _ and /")
-    for number in count(1):
-        namespace = f"/{wanted.strip('/')}" if wanted else "/" if number == 1 else f"/run{number}"
-        claim = socket.socket(socket.AF_UNIX)
-        try:
-            # An abstract name, which Linux frees when its holder dies. Nothing listens on it.
-            claim.bind(f"\0infinite_mario:{os.environ.get('ROS_DOMAIN_ID') or 0}:{namespace}"[:100])
-            return namespace, claim
-        except OSError:
-            claim.close()
-            if wanted:
-                break
-    raise InputError(f"another run is using the namespace {namespace}")

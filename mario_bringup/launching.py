@@ -8,12 +8,15 @@ from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutd
 from launch.launch_description import LaunchDescription
 from launch_ros.actions import Node
 
-from mario_bringup.agents import graph_for
-from mario_bringup.executables import BAD_INPUT, LEADERS, stay_on_loopback
-from mario_bringup.graph import Graph, claim_namespace
+from mario_bringup.executables import BAD_INPUT, models_of, stay_on_loopback
+from mario_bringup.namespaces import claim_namespace
+from mario_bringup.parts import Part
 from mario_bringup.paths import config_folder
-from mario_cli.commands.options import WORLD_OPTIONS
+from mario_bringup.processes import processes_of
+from mario_bringup.run import Run, resolve_run
 from mario_sim.errors import InputError
+from mario_sim.tasks.options import WorldOptions
+from mario_sim.text import Typed
 
 _EVERY_GRAPH = {
     "rviz": "Open rviz, and wait for it: true or false.",
@@ -22,38 +25,41 @@ _EVERY_GRAPH = {
     "namespace": "For every node and topic. By default the root, unless another run has it.",
     "params_file": "A ROS parameter file, which overrides the graph's own and is overridden by these arguments.",
 }
-_SIMULATOR = {
-    **{name: text for name, (_, _, text) in WORLD_OPTIONS.items()},
-    "record": "Write a bag to this new folder.",
-    "real_time": "Do not wait for late actions: true or false.",
-    "stay_open": "After the last episode, wait for a new goal or a reset: true or false.",
-    "out": "Write a JSON line for each episode to this file.",
-    "gif": "Draw the first episodes into this file.",
+_RECORD = {"record": "Write a bag to this new folder."}
+_LEADER_ARGUMENTS = {
+    "simulator": (*WorldOptions.model_fields, "task", "real_time", "stay_open", "out", "gif", "overwrite"),
+    "player": ("bag", "only"),
 }
-_AGENT = {"weights": "A folder of trained weights, in place of the shipped ones."}
-_OURS = ("rviz", "namespace", "params_file", "record", "agent")
+_SAVING_SECONDS = "120"
 
 _held: list[Any] = []  # the namespace and the parameter files, until the launch exits
 
 
 def agent_launch(agent: str, /, **arguments: str) -> LaunchDescription:
-    """The graph of a built-in agent. `arguments` name and describe more of its settings, or `agent` itself."""
-    return _describe(_SIMULATOR | _AGENT | arguments, agent=agent, agent_settings=(*_AGENT, *arguments))
+    """The graph of an agent, with an argument for each of its settings. `arguments` may describe `agent` itself."""
+    settings = {name: setting.description for name, setting in Part(agent).known_settings().items()}
+    return _describe(agent, "simulator", settings, arguments)
 
 
-def graph_launch(name: str, **arguments: str) -> LaunchDescription:
-    """A graph in config/. `arguments` name and describe more settings of its simulator or its player."""
-    return _describe(({} if name == "replay" else _SIMULATOR) | arguments, graph=name)
+def graph_launch(name: str) -> LaunchDescription:
+    """A graph in config/."""
+    return _describe(str(config_folder() / f"{name}.yaml"), "player" if name == "replay" else "simulator", {}, {})
 
 
-def _describe(arguments: dict[str, str], **choice: Any) -> LaunchDescription:
+def _describe(agent: str, leader: str, settings: dict[str, str], more: dict[str, str]) -> LaunchDescription:
+    fields = {name: field for model in models_of(leader) for name, field in model.model_fields.items()}
+    for_leader = {name: fields[name].description for name in _LEADER_ARGUMENTS[leader]}
+    described = more | for_leader | (_RECORD if leader == "simulator" else {}) | _EVERY_GRAPH | settings
     # An empty default leaves a setting to the parameter files.
-    described = arguments | _EVERY_GRAPH
     declared = [DeclareLaunchArgument(name, default_value="", description=text) for name, text in described.items()]
 
     def start(context: Any) -> list[Any]:
         given = {name: value for name in described if (value := context.launch_configurations[name])}
-        return _nodes(_configured(given, **choice), given)
+        arguments: dict[str, Any] = {name: given.get(name) for name in (*for_leader, "fast", "rate")}
+        arguments["viewers"] = 1 + ("record" in given) if _is_true(given, "rviz") else None
+        changes = {name: Typed(given[name]) for name in settings if name in given}
+        params_file, record = (Path(given[name]) if name in given else None for name in ("params_file", "record"))
+        return _nodes(resolve_run(given.get("agent", agent), arguments, changes, params_file, record), given)
 
     stay_on_loopback()
     return LaunchDescription([*declared, OpaqueFunction(function=start)])
@@ -65,27 +71,11 @@ def _is_true(given: dict[str, str], name: str) -> bool:
     return given.get(name, "").lower() in ("true", "1")
 
 
-def _configured(given: dict[str, str], agent: str = "", graph: str = "", agent_settings: tuple[str, ...] = ()) -> Graph:
-    chosen = Graph.named(graph) if graph else graph_for(given.get("agent", agent))
-    if "params_file" in given:
-        chosen.apply_file(Path(given["params_file"]))
-    settings = {name: value for name, value in given.items() if name not in _OURS}
-    chosen.set_agent({name: settings.pop(name) for name in agent_settings if name in settings})
-    chosen.set_leader(**settings)
-    if "record" in given:
-        chosen.record(Path(given["record"]))
-    if _is_true(given, "rviz"):
-        chosen.set_leader(viewers=1 + ("record" in given))
-    return chosen
-
-
-def _nodes(graph: Graph, given: dict[str, str]) -> list[Any]:
+def _nodes(run: Run, given: dict[str, str]) -> list[Any]:
     (namespace, claim), scratch = claim_namespace(given.get("namespace")), TemporaryDirectory(prefix="mario-")
     _held.extend([claim, scratch])
     actions = [LogInfo(msg=f"the namespace is {namespace}")] if namespace != "/" else []
-    for name in graph.nodes:
-        executable, *arguments = graph.program(name)
-        leads = graph.parameters[name]["executable"] in LEADERS
+    for name, (executable, *arguments), parameters, leads, _, writes in processes_of(run, Path(scratch.name)):
         actions.append(
             Node(
                 executable=executable,
@@ -93,7 +83,8 @@ def _nodes(graph: Graph, given: dict[str, str]) -> list[Any]:
                 name=name,
                 exec_name=name,
                 namespace=namespace,
-                parameters=[graph.write_parameters(name, Path(scratch.name))],
+                parameters=[parameters],
+                **({"sigterm_timeout": _SAVING_SECONDS} if writes else {}),
                 output="screen",
                 # Any other node may be stopped and started again while the graph runs.
                 on_exit=Shutdown() if leads else lambda event, _: Shutdown() if event.returncode == BAD_INPUT else None,

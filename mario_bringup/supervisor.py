@@ -5,18 +5,20 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from mario_bringup.executables import BAD_INPUT, CAUSE_VARIABLE, LEADERS, stay_on_loopback
-from mario_bringup.graph import Graph, claim_namespace
+from mario_bringup.executables import BAD_INPUT, CAUSE_VARIABLE, stay_on_loopback
+from mario_bringup.namespaces import claim_namespace
+from mario_bringup.processes import Process, processes_of
+from mario_bringup.run import Run
 from mario_sim.errors import InputError
 from mario_sim.stopping import SUPERVISOR_VARIABLE, Interrupted, Stop, stop_requests
 
 _POLL_SECONDS = 0.02
 _GRACE_SECONDS = 3.0
+_SAVING_SECONDS = 120.0
 
 
 def _refuse_mixed_installs() -> None:
@@ -27,39 +29,45 @@ def _refuse_mixed_installs() -> None:
         )
 
 
-def supervise(graph: Graph, namespace: str | None = None) -> None:
+def supervise(run: Run, namespace: str | None = None) -> None:
     _refuse_mixed_installs()
     stay_on_loopback()
-    programs = {name: graph.program(name) for name in graph.nodes}
-    leaders = [name for name in graph.nodes if graph.parameters[name]["executable"] in LEADERS]
-    chosen, claim = claim_namespace(namespace)
-    if chosen != "/" and not namespace:
-        print(f"Another run is under way, so this one is in the namespace {chosen}.", file=sys.stderr)
-    processes: dict[str, subprocess.Popen] = {}
-    with claim, stop_requests() as stop, TemporaryDirectory(prefix="mario-") as scratch:
-        folder = Path(scratch)
-        try:
-            for name, program in programs.items():
-                remaps = "-r", f"__node:={name}", "-r", f"__ns:={chosen}"
-                processes[name] = subprocess.Popen(
-                    [*program, "--ros-args", *remaps, "--params-file", graph.write_parameters(name, folder)],
-                    env=os.environ | {SUPERVISOR_VARIABLE: str(os.getpid()), CAUSE_VARIABLE: str(folder / name)},
-                    # Ctrl-C reaches the whole process group, and must not break into a node's imports.
-                    preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_IGN),
-                )
-            first = _first_to_end(processes, stop)
-        finally:
-            _stop_all(processes)
-        if first is None or stop.requested:
-            raise Interrupted("stopped")
-        # The recorder can fail as it closes its bag.
-        for name in [first, *(name for name in processes if processes[name].returncode == BAD_INPUT)]:
-            status = processes[name].returncode
-            if status == BAD_INPUT and (folder / name).exists():
+    running: dict[str, subprocess.Popen] = {}
+    with stop_requests() as stop, TemporaryDirectory(prefix="mario-") as scratch:
+        folder, ended_well = Path(scratch), False
+        nodes = {node.name: node for node in processes_of(run, folder)}
+        chosen, claim = claim_namespace(namespace)
+        if chosen != "/" and not namespace:
+            print(f"Another run is under way, so this one is in the namespace {chosen}.", file=sys.stderr)
+        with claim:
+            try:
+                for name, node in nodes.items():
+                    running[name] = _start(node, chosen, folder / name)
+                first = _first_to_end(running, stop)
+                ended_well = first is not None and nodes[first].leads and running[first].returncode == 0
+            finally:
+                killed = _stop_all(running, [name for name, node in nodes.items() if node.writes or ended_well])
+        # A node can also fail as it closes its files.
+        for name in sorted(running, key=lambda name: name != first):
+            if running[name].returncode == BAD_INPUT and (folder / name).exists():
                 raise InputError((folder / name).read_text(encoding="utf-8"))
-            if status != 0 or name not in leaders:
+        if first is None or (stop.requested and not ended_well):
+            raise Interrupted("stopped")
+        for name in sorted(running, key=lambda name: name != first):
+            status = running[name].returncode
+            if (name == first and not ended_well) or name in killed or (nodes[name].is_ours and status > 0):
                 how = f"killed by {signal.Signals(-status).name}" if status < 0 else f"exit status {status}"
-                raise InputError(f"the node '{name}' died ({how})")
+                raise InputError(f"the node '{name}' {'would not stop' if name in killed else 'died'} ({how})")
+
+
+def _start(node: Process, namespace: str, cause_file: Path) -> subprocess.Popen:
+    remaps = "-r", f"__node:={node.name}", "-r", f"__ns:={namespace}"
+    return subprocess.Popen(
+        [*node.program, "--ros-args", *remaps, "--params-file", node.parameters],
+        env=os.environ | {SUPERVISOR_VARIABLE: str(os.getpid()), CAUSE_VARIABLE: str(cause_file)},
+        # Ctrl-C reaches the whole process group, and must not break into a node's imports.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_IGN),
+    )
 
 
 def _first_to_end(processes: dict[str, subprocess.Popen], stop: Stop) -> str | None:
@@ -71,12 +79,16 @@ def _first_to_end(processes: dict[str, subprocess.Popen], stop: Stop) -> str | N
     return None
 
 
-def _stop_all(processes: dict[str, subprocess.Popen]) -> None:
+def _stop_all(processes: dict[str, subprocess.Popen], saving: list[str]) -> list[str]:
+    """Those that may be `saving` get longer. Returns the ones that had to be killed."""
     for process in processes.values():
         process.terminate()
-    deadline = time.monotonic() + _GRACE_SECONDS
-    for process in processes.values():
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(max(deadline - time.monotonic(), 0))
-        process.kill()
-        process.wait()
+    began, killed = time.monotonic(), []
+    for name, process in processes.items():
+        try:
+            process.wait(max(began + (_SAVING_SECONDS if name in saving else _GRACE_SECONDS) - time.monotonic(), 0))
+        except subprocess.TimeoutExpired:
+            killed.append(name)
+            process.kill()
+            process.wait()
+    return killed

@@ -10,6 +10,7 @@ def make_app() -> Any:
     import typer
 
     from mario_cli.commands import evaluate, look, replay, reproduce, run, train
+    from mario_cli.commands.options import Command
 
     app = typer.Typer(
         help="An exact, fast Infinite Mario, with hierarchical planning and learning agents on ROS 2.",
@@ -18,10 +19,10 @@ def make_app() -> Any:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    app.command()(run.run)
-    app.command("eval")(evaluate.evaluate)
+    app.command(cls=Command)(run.run)
+    app.command("eval", cls=Command)(evaluate.evaluate)
     for command in (train.train, replay.replay, look.play, look.show, reproduce.reproduce):
-        app.command()(command)
+        app.command(cls=Command)(command)
     return app
 
 

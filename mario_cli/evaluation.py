@@ -1,61 +1,129 @@
-"""Playing episodes with no ROS, in this process or in many."""
+"""Working through a world's episodes with no ROS, in this process or in many, into a file that can be resumed."""
 
-import json
+import pickle
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
+from itertools import islice
+from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
-from mario_bringup.agents import make_agent
+from mario_bringup.parts import Part
+from mario_bringup.pipeline import whole_agent
+from mario_cli.progress import tracked
 from mario_cli.workers import ONLY_THIS_PROCESS, Workers
+from mario_sim import __version__
 from mario_sim.errors import InputError
 from mario_sim.tasks.episode import Episode, play
 from mario_sim.tasks.options import WorldOptions
-from mario_sim.tasks.results import Result
+from mario_sim.tasks.results import FORMAT, Result, ResultsFile, ResultsReader
+from mario_sim.tasks.spec import EpisodeSpec
 from mario_sim.tasks.worlds import Specs
 
-_EPISODES_A_JOB = 10
+Report = Callable[[str], None]
+
 _TRIAL_SECONDS = 0.5
 _SECONDS_WORTH_SPREADING = 3.0
 
 
-class Evaluation:
-    """An agent and the episodes that it is to play. Making one refuses bad input."""
+class Work:
+    """Makes a result of each episode. A worker makes its own from the same `arguments`."""
 
-    def __init__(self, name: str, world: WorldOptions, settings: dict[str, Any] | None = None) -> None:
-        self.agent = make_agent(name, settings)
-        self.specs = Specs.of(world, self.agent.task)
-        self._order = json.dumps([name, world.model_dump(mode="json"), settings], default=str)
+    arguments: tuple[Any, ...]
+    specs: Specs
+    independent_episodes: bool | None = True
+    episodes_a_job = 10
 
-    def play(self, index: int) -> Result:
-        return play(self.agent, Episode(self.specs[index], index))
+    def result_of(self, index: int, spec: EpisodeSpec) -> Result:
+        raise NotImplementedError
 
-    def results(self, workers: Workers) -> Iterator[Result]:
-        """In order. By default, they are spread only if that pays, and the agent declares `independent_episodes`."""
-        count, independent = len(self.specs), getattr(self.agent, "independent_episodes", None)
-        if workers not in (Workers(), ONLY_THIS_PROCESS) and independent is False:
-            raise InputError("this agent learns from one episode to the next, so it cannot be spread over workers")
-        yield self.play(0)  # which also compiles once for all the workers
-        done, began = 1, time.monotonic()
-        while done < count and workers in (Workers(), ONLY_THIS_PROCESS):
+    def results(self, workers: Workers, report: Report, start: int = 0) -> Iterator[Result]:
+        """In order. By default, they are spread only if that pays, and the episodes are known to be independent."""
+        count, is_chosen = len(self.specs), workers not in (Workers(), ONLY_THIS_PROCESS)
+        may_spread = workers == Workers() and self.independent_episodes
+        began = first = None
+        for index, spec in self.specs.playable(report, start):
+            yield self.result_of(index, spec)
+            if began is None or first is None:  # the first also compiles, once for all the workers
+                began, first = time.monotonic(), index
             spent = time.monotonic() - began
-            pays = spent > _TRIAL_SECONDS and spent / (done - 1) * (count - done) > _SECONDS_WORTH_SPREADING
-            if pays and independent and workers == Workers():
-                break
-            yield self.play(done)
-            done += 1
-        if done == count:
-            return
-        batches = (range(count)[first : first + _EPISODES_A_JOB] for first in range(done, count, _EPISODES_A_JOB))
-        for results in workers.spread(partial(_play_batch, self._order), batches):
+            pays = spent > _TRIAL_SECONDS and spent * (count - index) > _SECONDS_WORTH_SPREADING * (index - first)
+            if index + 1 < count and (is_chosen or (may_spread and pays)):
+                yield from self._spread(workers, report, index + 1)
+                return
+
+    def _spread(self, workers: Workers, report: Report, start: int) -> Iterator[Result]:
+        # The worker of a cluster outlives a run, and must read the files of the next one afresh.
+        order = pickle.dumps((type(self), self.arguments, uuid4()))
+        firsts = range(start, len(self.specs), self.episodes_a_job)
+        for results, causes in workers.spread(partial(_do_job, order), firsts):
+            for cause in causes:
+                report(cause)
             yield from results
 
 
 @lru_cache(maxsize=1)
-def _prepared(order: str) -> Evaluation:
-    name, world, settings = json.loads(order)
-    return Evaluation(name, WorldOptions(**world), settings)
+def _prepared(order: bytes) -> Work:
+    kind, arguments, _ = pickle.loads(order)
+    return kind(*arguments)
 
 
-def _play_batch(order: str, batch: range) -> list[Result]:
-    return list(map(_prepared(order).play, batch))
+def _do_job(order: bytes, first: int) -> tuple[list[Result], list[str]]:
+    work, causes = _prepared(order), list[str]()
+    episodes = work.specs.playable(causes.append, first, first + work.episodes_a_job)
+    return [work.result_of(*episode) for episode in episodes], causes
+
+
+class Evaluation(Work):
+    """An agent and the episodes that it is to play. Making one refuses bad input."""
+
+    def __init__(self, parts: Sequence[Part], world: WorldOptions, task: str) -> None:
+        self.arguments = parts, world, task
+        self.agent, self.specs = whole_agent(parts), Specs.of(world, task)
+        self.independent_episodes = self.agent.independent_episodes
+
+    def result_of(self, index: int, spec: EpisodeSpec) -> Result:
+        return play(self.agent, Episode(spec, index))
+
+
+def carry_out(
+    work: Work, player: Mapping[str, Any], out: Path | None, resume: bool, workers: Workers, report: Report
+) -> Iterator[Result]:
+    """All the results, those that `out` already holds included, each written as it comes. `out` must be claimed."""
+    if workers not in (Workers(), ONLY_THIS_PROCESS) and work.independent_episodes is False:
+        raise InputError("this agent learns from one episode to the next, so it cannot be spread over workers")
+    start = kept = 0
+    if resume and out and out.is_file():
+        reader = ResultsReader(out)
+        for start, result in _finished(reader, work.specs, player, report):  # noqa: B007
+            yield result
+        kept = reader.whole_bytes
+        if not work.independent_episodes and start < len(work.specs):
+            for episode in work.specs.playable(lambda _: None, stop=start):
+                work.result_of(*episode)  # so that the agent learns again what it had
+    with ResultsFile(out, player, kept) as file:
+        for result in tracked(work.results(workers, report, start), len(work.specs) - start, str(player["agent"])):
+            file.add(result)
+            yield result
+
+
+def _finished(
+    reader: ResultsReader, specs: Specs, player: Mapping[str, Any], report: Report
+) -> Iterator[tuple[int, Result]]:
+    """Each with the index of the episode after it. A line without its end is played again."""
+    episodes = specs.playable(report)
+    for result in reader:
+        expected = {"format": FORMAT, **player, "version": __version__}
+        differing = [key for key, value in expected.items() if result.get(key) != value]
+        for index, spec in islice(episodes, 1):  # noqa: B007
+            recorded = result["spec"] if isinstance(result.get("spec"), dict) else {}
+            differing += [key for key, value in spec.to_facts().items() if recorded.get(key) != value]
+            break
+        else:
+            differing.append("number of episodes")
+        if differing:
+            raise InputError(f"{reader.place} is from another run: they differ in {differing[0]}")
+        if reader.lacks_line_end:
+            return
+        yield index + 1, result

@@ -7,6 +7,8 @@ from typing import TypeVar
 from rich.console import Console
 from rich.progress import Progress, TextColumn, TimeElapsedColumn
 
+from mario_sim.stopping import stop_signals
+
 Item = TypeVar("Item")
 
 
@@ -18,7 +20,8 @@ def progress_bars() -> Progress:
 
 
 def tracked(items: Iterable[Item], total: int, description: str) -> Iterator[Item]:
-    # Ctrl-C must unwind here, to stop the workers and give the cursor back.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
+    # A signal must unwind here, to stop the workers and give the cursor back.
+    for number in stop_signals():
+        signal.signal(number, signal.default_int_handler)
     with progress_bars() as bars:
         yield from bars.track(items, total, task_id=bars.add_task(description, note=""))

@@ -7,7 +7,7 @@ from mario_sim.drawing.picture import Marks, Painter
 from mario_sim.errors import InputError
 from mario_sim.physics import FRAMES_PER_SECOND
 from mario_sim.tasks.episode import Episode
-from mario_sim.tasks.results import Tally
+from mario_sim.tasks.tally import Tally
 from mario_sim.tasks.worlds import Specs
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")

@@ -1,6 +1,9 @@
 """Spreading independent pieces of work over processes, here or on a cluster."""
 
+import os
 import signal
+import threading
+import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -13,8 +16,16 @@ Piece = TypeVar("Piece")
 Product = TypeVar("Product")
 
 
-def _leave_interrupts_to_the_parent() -> None:
+def _serve(parent: int) -> None:
+    """Leave interrupts to the parent, and do not outlive it, even if it is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
 
 
 class Workers(NamedTuple):
@@ -39,7 +50,7 @@ class Workers(NamedTuple):
         from joblib import parallel_config
 
         if not self.scheduler:
-            with parallel_config("loky", initializer=_leave_interrupts_to_the_parent):
+            with parallel_config("loky", initializer=_serve, initargs=(os.getpid(),)):
                 yield
             return
         require("cluster", "--scheduler")

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from mario_sim.physics import Physics
     from mario_sim.search.solver import solve
 
-__version__ = "0.2.0.dev0"
+__version__ = "0.2.0"
 __all__ = ["Game", "Level", "Physics", "register_environment", "solve"]
 
 _HOMES = {

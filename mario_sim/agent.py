@@ -26,13 +26,10 @@ OBJECT_PARTS = "objects", "chosen", "label"
 
 
 class Agent(Protocol):
-    """Any class with these two members. It may also keep an `overlay` attribute up to date.
+    """Anything that plays. It may also keep an `overlay` attribute up to date, and have a `begin(spec)`.
 
     `act` is given every snapshot once, in order. An episode begins where `snapshot.step` is 0.
     """
-
-    task: str
-    """"navigation" or "competition"."""
 
     def act(self, snapshot: Snapshot) -> int:
         """The index of an action: see `mario_sim.controls.action_index`."""

@@ -35,6 +35,10 @@ def picture(option: str, path: Path, kind: str) -> Output:
     return Output(option, path, is_same_type)
 
 
+def bag_output(folder: Path) -> Output:
+    return Output("--record", folder, is_folder=True)
+
+
 def check_outputs(outputs: Sequence[Output], inputs: Iterable[Path] = (), overwrite: bool = False) -> None:
     """An input that is a folder, such as a bag, stands for all that is in it."""
     outputs = [output for output in outputs if not is_stream(output.path)]
@@ -43,7 +47,7 @@ def check_outputs(outputs: Sequence[Output], inputs: Iterable[Path] = (), overwr
             raise InputError(f"{one.option} {one.path} would be written over {other.option} {other.path}")
     for source in inputs if outputs else ():
         for output in outputs:
-            if _lies_in(output.path, source):
+            if (output.path.exists() or source.is_dir()) and _lies_in(output.path, source):
                 raise InputError(f"{output.option} {output.path} would be written over the input {source}")
     for option, path, is_reusable, remedy, is_folder in outputs:
         if path.exists() and path.is_dir() != is_folder:
@@ -56,11 +60,11 @@ def check_outputs(outputs: Sequence[Output], inputs: Iterable[Path] = (), overwr
 @contextmanager
 def claimed(outputs: Sequence[Output], inputs: Iterable[Path] = (), overwrite: bool = False) -> Iterator[None]:
     """Refuse outputs that would destroy something, and lock them against other runs. Nothing is deleted here."""
-    from filelock import FileLock, Timeout
-
     check_outputs(outputs, inputs, overwrite=True)
     with ExitStack() as locks:
         for path in (output.path for output in outputs if not is_stream(output.path)):
+            from filelock import FileLock, Timeout  # slow to load, and most nodes write nothing
+
             real = path.resolve()
             check_writable(real)
             lock = real.with_name(f".{real.name}.lock")

@@ -1,35 +1,29 @@
 """What a run leaves behind and shows: its results, its GIF, and a live view in the terminal."""
 
 from collections import deque
+from collections.abc import Mapping
 from contextlib import ExitStack
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pydantic import Field
-
 from mario_sim.agent import Overlay
-from mario_sim.settings import Settings
-from mario_sim.storage import check_writable
+from mario_sim.simulator_settings import Outputs
 from mario_sim.tasks.episode import Episode
-from mario_sim.tasks.results import ResultsFile, Tally
+from mario_sim.tasks.results import NOBODY, ResultsFile
+from mario_sim.tasks.tally import Tally
 
 if TYPE_CHECKING:
     from mario_sim.drawing.film import Scene
 
 
-class Outputs(Settings):
-    out: Path | None = Field(default=None, description="write a JSON line for each episode to this file")
-    gif: Path | None = Field(default=None, description="draw the first episodes into this file")
-    show: bool = Field(default=False, description="draw the game in the terminal as it is played")
-
-
 class Spectator(ExitStack):
-    def __init__(self, outputs: Outputs) -> None:
+    """The outputs must have been claimed. However it is closed, the GIF is written with what has been played."""
+
+    def __init__(self, outputs: Outputs, player: Mapping[str, Any] = NOBODY) -> None:
         super().__init__()
         self._gif, self.tally = outputs.gif, Tally()
-        if self._gif:
-            check_writable(self._gif)
-        self._results = self.enter_context(ResultsFile(outputs.out))
+        self.callback(self._write_gif)
+        self._results = self.enter_context(ResultsFile(outputs.out, player))
+        self._latest: Episode | None = None
         self._scenes: dict[int, Scene] = {}
         self._overlay, self._trail = Overlay(), deque[tuple[float, float]](maxlen=20)
         self._terminal = None
@@ -47,6 +41,7 @@ class Spectator(ExitStack):
 
     def see(self, episode: Episode) -> None:
         """Call once for each snapshot."""
+        self._latest = episode
         if self._gif:
             self._film(episode)
         if episode.outcome != "playing":
@@ -75,12 +70,14 @@ class Spectator(ExitStack):
         if scene := self._scenes.get(episode.number):
             scene.goals[episode.frames] = episode.goal
 
-    def finish(self) -> str:
-        """Write the GIF, and return the line that sums up the run."""
-        self.close()
-        if not (self._gif and self._scenes):
-            return str(self.tally)
-        from mario_sim.drawing.film import write_gif
+    @property
+    def summary(self) -> str:
+        return f"{self.tally}; GIF in {self._gif}" if self._gif and self._scenes else str(self.tally)
 
-        write_gif(self._gif, list(self._scenes.values()))
-        return f"{self.tally}; GIF in {self._gif}"
+    def _write_gif(self) -> None:
+        if self._latest and self._latest.steps and (scene := self._scenes.get(self._latest.number)):
+            scene.keys = self._latest.keys
+        if self._gif and (scenes := [scene for scene in self._scenes.values() if scene.keys]):
+            from mario_sim.drawing.film import write_gif
+
+            write_gif(self._gif, scenes)

@@ -20,15 +20,21 @@ class Stop:
     requested: bool = False
 
 
+def stop_signals() -> list[signal.Signals]:
+    """Ctrl-C, a polite kill, and the closing of the terminal, unless that is ignored as under nohup."""
+    hangups = [number for number in signal.Signals if number.name == "SIGHUP"]  # Windows has none
+    return [signal.SIGINT, signal.SIGTERM, *(n for n in hangups if signal.getsignal(n) != signal.SIG_IGN)]
+
+
 @contextmanager
 def stop_requests() -> Iterator[Stop]:
-    """Ctrl-C and SIGTERM only set a flag, where they would raise an exception at any line at all."""
+    """Those signals only set a flag, where they would raise an exception at any line at all."""
     stop = Stop()
 
     def request(*_: object) -> None:
         stop.requested = True
 
-    before = {number: signal.signal(number, request) for number in (signal.SIGINT, signal.SIGTERM)}
+    before = {number: signal.signal(number, request) for number in stop_signals()}
     try:
         yield stop
     finally:

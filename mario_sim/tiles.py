@@ -1,9 +1,13 @@
 """The tiles, their symbols, and what each one blocks."""
 
+import operator
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from mario_sim.errors import InputError
 
 Grid = NDArray[np.uint8]
 """Codes by [row, column]; row 0 is the top."""
@@ -57,6 +61,15 @@ def standing_cells(tiles: Grid) -> NDArray[np.bool_]:
     standing[:-1] &= FLOOR[tiles[1:]]
     standing[-1] = False
     return standing
+
+
+def checked_cell(cell: Any, purpose: str) -> Cell:
+    """From a user's code."""
+    try:
+        column, row = map(operator.index, cell)
+    except (TypeError, ValueError):
+        raise InputError(f"the {purpose} {cell!r:.40} is not None, or a whole column and row") from None
+    return column, row
 
 
 def feet_in(cell: Cell) -> tuple[float, float]:

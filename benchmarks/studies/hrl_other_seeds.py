@@ -9,7 +9,7 @@ from benchmarks.studies.scoring import results_of, won_and_return
 from hrl_agent.agent import SHIPPED
 from hrl_agent.settings import DEFAULTS
 from hrl_agent.training.runs import Run, train
-from mario_bringup.agents import make_agent
+from mario_bringup.pipeline import make_agent
 from mario_cli.reports.tables import markdown_table
 from mario_sim.tasks.options import WorldOptions
 from mario_sim.tasks.worlds import Specs

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.studies.scoring import results_of, times_par, won
-from mario_bringup.agents import make_agent
+from mario_bringup.pipeline import make_agent
 from mario_cli.reports.tables import markdown_table
 from mario_cli.training.monitor import TerminalMonitor
 from mario_cli.workers import ONLY_THIS_PROCESS

@@ -32,7 +32,7 @@ def _difference(played: Snapshot, recorded: Snapshot) -> str | None:
     return None
 
 
-class Replay:
+class BagEpisodes:
     """The bag is read twice, since a recorder may get an action or a spec later than the snapshots that follow it."""
 
     def __init__(self, folder: Path) -> None:
@@ -120,5 +120,13 @@ class Replay:
 
     def _end(self, episode: Episode | None) -> None:
         if episode and len(self.scenes) < MOST_EPISODES:
-            self._scene.keys = episode.result()["keys"]
+            self._scene.keys = episode.keys
             self.scenes.append(self._scene)
+
+
+def replay_bag(path: Path, verifying: bool) -> tuple[list[Scene], str]:
+    """The first episodes, to be drawn, and what there is to say."""
+    played = BagEpisodes(path)
+    played.play(verifying)
+    count = f"{played.snapshots} snapshots of {played.episodes} episode{'s' * (played.episodes != 1)}"
+    return played.scenes, f"{count}{' match a fresh engine' * verifying}{played.bag.remark}"

@@ -20,9 +20,12 @@ _FOREVER = {"sec": 9223372036, "nsec": 854775807}
 _FILE_NAME = "bag_0.mcap"
 
 
-def refuse_existing(folder: Path) -> None:
-    if folder.exists() or folder.is_symlink():
-        raise InputError(f"{folder} already exists, and a bag is never overwritten")
+def files_of_bag(folder: Path) -> list[Path]:
+    """What a new bag in this folder would replace. Anything else in it is refused, even under --overwrite."""
+    files = list(folder.iterdir()) if folder.exists() else []
+    if other := [file for file in files if file.name != "metadata.yaml" and file.suffix not in (".mcap", ".db3")]:
+        raise InputError(f"{folder} is not a bag, so it is never overwritten: it holds {other[0].name}")
+    return files
 
 
 def _offered_qos(topic: Topic) -> list[dict[str, Any]]:
@@ -44,7 +47,9 @@ class BagWriter:
     types = get_typestore(Stores.ROS2_JAZZY)
 
     def __init__(self, folder: Path) -> None:
-        folder.mkdir(parents=True)
+        for file in files_of_bag(folder):
+            file.unlink()
+        folder.mkdir(parents=True, exist_ok=True)
         self._folder, self._file = folder, (folder / _FILE_NAME).open("wb")
         self._mcap = Writer(self._file)
         self._mcap.start("ros2", "infinite_mario")

@@ -25,18 +25,18 @@ class Playback(Settings):
     viewers: int = Field(default=0, ge=0, description="wait until `markers` has this many subscribers")
 
 
-class Pace(Settings):
+class PlaybackPace(Settings):
     rate: float = Field(default=float(FRAMES_PER_SECOND), ge=0.01, le=1e6, description="frames a second")
     fast: bool = Field(default=False, description="a step every 2 ms, which our nodes can keep up with")
 
 
 class Player(MarioNode):
-    models = (Playback, Pace)
+    models = (Playback, PlaybackPace)
 
     def __init__(self) -> None:
         super().__init__("player")
         playback = self.declare(Playback)
-        self._pace = self.declare(Pace, on_change=lambda pace: setattr(self, "_pace", pace))
+        self._pace = self.declare(PlaybackPace, on_change=lambda pace: setattr(self, "_pace", pace))
         self._bag = Bag(playback.bag)
         self._messages = self._bag.messages()
         chosen = [topic for topic in topics.RECORDED if topic.name.startswith(playback.only.lstrip("/"))]

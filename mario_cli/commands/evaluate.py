@@ -6,11 +6,15 @@ from mario_cli.commands.options import (
     AgentName,
     AgentSettings,
     Jobs,
+    Overwrite,
+    ParamsFile,
     Results,
+    Resume,
     Scheduler,
+    TaskName,
     Weights,
-    agent_settings,
-    checked_world,
+    claimed_results,
+    typed_settings,
     with_world,
 )
 
@@ -19,9 +23,13 @@ from mario_cli.commands.options import (
 def evaluate(
     agent: AgentName,
     world: dict[str, Any],
+    task: TaskName = None,
     out: Results = None,
+    overwrite: Overwrite = False,
+    resume: Resume = False,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
+    params_file: ParamsFile = None,
     weights: Weights = None,
     settings: AgentSettings = None,
 ) -> None:
@@ -29,15 +37,20 @@ def evaluate(
 
     Example: mario eval svp --maze 0-999 --out results.jsonl
     """
-    from mario_cli.evaluation import Evaluation
-    from mario_cli.progress import tracked
+    from mario_bringup.run import resolve_run
+    from mario_cli.evaluation import carry_out
+    from mario_cli.in_process import evaluation_of
     from mario_cli.workers import Workers
-    from mario_sim.tasks.results import ResultsFile, Tally
+    from mario_sim.simulator_settings import Outputs
+    from mario_sim.skipped import SkippedLevels
+    from mario_sim.tasks.tally import Tally
 
-    evaluation = Evaluation(agent, checked_world(world), agent_settings(settings, weights))
-    tally = Tally()
-    with ResultsFile(out) as results:
-        for result in tracked(evaluation.results(Workers(jobs, scheduler)), len(evaluation.specs), agent):
-            results.add(result)
+    arguments = world | {"task": task, "out": out, "overwrite": overwrite or None}
+    run = resolve_run(agent, arguments, typed_settings(settings, weights), params_file, needs_simulator=True)
+    outputs, tally, skipped = run.settings(Outputs), Tally(), SkippedLevels()
+    with claimed_results(run.outputs(), run.inputs(), outputs.overwrite, resume):
+        evaluation = evaluation_of(run, "mario eval", ("fast", "out", "overwrite"))
+        for result in carry_out(evaluation, run.player, outputs.out, resume, Workers(jobs, scheduler), skipped.report):
             tally.add(result)
     print(f"{agent}: {tally}")
+    skipped.refuse_any()

@@ -2,13 +2,16 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 if TYPE_CHECKING:
+    from mario_sim.outputs import Output
     from mario_sim.tasks.options import WorldOptions
 
 AgentName = Annotated[
@@ -24,16 +27,23 @@ Gif = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the first e
 Namespace = Annotated[
     str | None, typer.Option(metavar="NAME", help="A ROS namespace. [default: the root, if it is free]")
 ]
+TaskName = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The rules to play by, such as platformer. [default: the agent's own]"),
+]
+ParamsFile = Annotated[Path | None, typer.Option(metavar="FILE", help="A ROS parameter file.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace outputs that exist.")]
+Resume = Annotated[bool, typer.Option("--resume", help="Finish the run whose results --out holds.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use the workers of this Dask scheduler.")]
 Jobs = Annotated[int | None, typer.Option(min=1, max=1024, metavar="N", help="Worker processes. [default: every core]")]
 
-# Named here, not read from mario_sim.tasks.worlds.WorldOptions, because importing that would load Numba for --help.
-WORLD_OPTIONS: dict[str, tuple[type, str | None, str]] = {
+# Named here, not read from WorldOptions, because importing that would load NumPy for --help.
+WORLD_OPTIONS: dict[str, tuple[Any, str | None, str]] = {
     "maze": (str, "SEEDS", "Our own mazes: 7 or 0-999."),
     "family": (str, "NAME", "Their terrain: a family, or familiar, held-out or paper."),
     "tasks": (Path, "FILE", "A file of navigation tasks."),
     "id": (int, "N", "One task from that file."),
-    "level": (Path, "FILE", "A level file."),
+    "level": (list[Path], "PATH", "A level file, or a folder of them. May be repeated."),
     "seed": (str, "SEEDS", "Generated courses: 121 or 0-999."),
     "difficulty": (int, "D", "Their difficulty, from 0."),
     "theme": (str, "T", "Their theme: overground, underground or castle."),
@@ -43,6 +53,19 @@ WORLD_OPTIONS: dict[str, tuple[type, str | None, str]] = {
     "time_limit": (float, "SECONDS", "Game time for an episode."),
     "episodes": (int, "N", "How many times to play each level."),
 }
+
+
+class Command(TyperCommand):
+    """Refuses an option that is given twice, where the last would silently win."""
+
+    def parse_args(self, context: Any, arguments: list[str]) -> list[str]:
+        given = self.make_parser(context).parse_args(args=list(arguments))[2]
+        for option in given:
+            if given.count(option) > 1 and not (option.multiple or getattr(option, "is_flag", False)):
+                from mario_sim.errors import InputError
+
+                raise InputError(f"{option.opts[0]} is given twice, and takes only one value")
+        return super().parse_args(context, arguments)
 
 
 def with_world(command: Callable[..., None]) -> Callable[..., None]:
@@ -64,7 +87,7 @@ def with_world(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def gather(**options: Any) -> None:
-        chosen = {option.name: value for option in added if (value := options.pop(option.name)) is not None}
+        chosen = {option.name: value for option in added if (value := options.pop(option.name)) not in (None, [])}
         command(world=chosen, **options)
 
     parameters = [parameter for name, parameter in own.items() if name != "world"] + added
@@ -73,22 +96,48 @@ def with_world(command: Callable[..., None]) -> Callable[..., None]:
     return gather
 
 
-def agent_settings(assignments: list[str] | None, weights: Path | None = None) -> dict[str, Any]:
-    """What `--set` and `--weights` say. Values are read as YAML, so they may be numbers or lists."""
-    import yaml
+def typed_settings(assignments: list[str] | None, weights: Path | None = None) -> dict[str, Any]:
+    """What `--set` and `--weights` say, as it was typed."""
+    from mario_sim.errors import InputError
+    from mario_sim.text import Typed
 
+    settings: dict[str, Any] = {"weights": weights} if weights else {}
+    for assignment in assignments or ():
+        key, equals, value = (part.strip() for part in assignment.partition("="))
+        if not (key and equals):
+            raise InputError(f"--set takes KEY=VALUE, not '{assignment}'")
+        if key in settings:
+            raise InputError(f"the setting {key} is given twice")
+        settings[key] = Typed(value)
+    return settings
+
+
+def agent_settings(assignments: list[str] | None) -> dict[str, Any]:
+    """Values are read as YAML, so they may be numbers or lists."""
+    from mario_sim.text import value_of
+
+    return {key: value_of(value) for key, value in typed_settings(assignments).items()}
+
+
+def refuse_options(purpose: str, **options: Any) -> None:
     from mario_sim.errors import InputError
 
-    settings: dict[str, Any] = {"weights": str(weights)} if weights else {}
-    for assignment in assignments or ():
-        key, equals, value = assignment.partition("=")
-        if not equals:
-            raise InputError(f"--set takes KEY=VALUE, not '{assignment}'")
-        try:
-            settings[key.strip()] = yaml.safe_load(value)
-        except yaml.YAMLError:
-            settings[key.strip()] = value
-    return settings
+    for name, value in options.items():
+        if value is not None and value is not False:
+            raise InputError(f"--{name.replace('_', '-')} does not apply to {purpose}")
+
+
+def claimed_results(
+    outputs: Sequence["Output"], inputs: Iterable[Path], overwrite: bool, resume: bool
+) -> AbstractContextManager[None]:
+    """For a command that can resume its `--out`."""
+    from mario_sim.errors import InputError
+    from mario_sim.outputs import claimed
+
+    if resume and (overwrite or not any(output.option == "--out" for output in outputs)):
+        raise InputError("--resume and --overwrite do not go together" if overwrite else "--resume needs --out")
+    resumable = [each._replace(is_reusable=lambda _: resume, remedy="--resume to finish it") for each in outputs]
+    return claimed(resumable, inputs, overwrite)
 
 
 def checked_world(options: dict[str, Any]) -> "WorldOptions":

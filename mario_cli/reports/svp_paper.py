@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mario_bringup.agents import make_agent
+from mario_bringup.pipeline import make_agent
+from mario_bringup.run import resolve_run
 from mario_cli.progress import tracked
 from mario_cli.reports.charts import chart
 from mario_cli.reports.tables import markdown_table, share_with_interval
@@ -51,6 +52,12 @@ def _play_mazes(seeds: range) -> dict[str, list[Result]]:
     return {name: [play(agent, Episode(spec)) for spec in specs] for name, agent in agents.items()}
 
 
+def _results_file(out: Path, name: str) -> ResultsFile:
+    entrant = _ENTRANTS[name]
+    player = resolve_run(entrant.agent, settings=entrant.settings).player
+    return ResultsFile(out / f"{name.replace(' ', '-')}.jsonl", player)
+
+
 def _draw_success(path: Path, title: str, times: dict[str, NDArray], names: list[str]) -> None:
     seconds = np.linspace(0, _SECONDS[-1], 300)
     with chart(path, title) as (axes,):
@@ -80,7 +87,7 @@ def reproduce_svp(out: Path, episodes: int, workers: Workers) -> str:
     batches = [range(episodes)[first : first + _MAZES_A_JOB] for first in range(0, episodes, _MAZES_A_JOB)]
     seconds: dict[str, list[float]] = {name: [] for name in _ENTRANTS}
     with ExitStack() as stack:
-        files = {name: stack.enter_context(ResultsFile(out / f"{name.replace(' ', '-')}.jsonl")) for name in _ENTRANTS}
+        files = {name: stack.enter_context(_results_file(out, name)) for name in _ENTRANTS}
         for batch in tracked(workers.spread(_play_mazes, batches), len(batches), "mazes"):
             for name, results in batch.items():
                 for result in results:

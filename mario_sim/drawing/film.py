@@ -9,9 +9,12 @@ from typing import Any
 from PIL import Image
 
 from mario_sim.drawing.picture import Marks, Painter, Point, view_size
+from mario_sim.errors import InputError
 from mario_sim.game import Game
 from mario_sim.physics import FRAMES_PER_SECOND
 from mario_sim.storage import replacing
+from mario_sim.tasks import task_named
+from mario_sim.tasks.results import Result
 from mario_sim.tasks.spec import EpisodeSpec
 from mario_sim.tiles import Cell
 
@@ -33,6 +36,12 @@ class Scene:
     overlays: dict[int, dict[str, Any]] = field(default_factory=dict)
 
 
+def scene_of(spec: EpisodeSpec, result: Result) -> Scene:
+    task = task_named(spec.task)
+    moves = result.get("goal_moves", ())
+    return Scene(spec, result["keys"], {task.idle_frames + step * task.step_frames: (x, y) for step, x, y in moves})
+
+
 def _pictures(scene: Scene, size: tuple[int, int], stride: int) -> Iterator[tuple[Image.Image, int]]:
     spec = scene.spec
     game, painter = Game(spec.level, spec.physics), Painter(spec.level, size)
@@ -52,6 +61,8 @@ def _pictures(scene: Scene, size: tuple[int, int], stride: int) -> Iterator[tupl
 
 
 def write_gif(path: Path, scenes: list[Scene]) -> None:
+    if not scenes:
+        raise InputError(f"there is no episode to draw into {path}")
     scenes = scenes[:MOST_EPISODES]
     size = view_size(scenes[0].spec.level)
     stride = sum(len(scene.keys) for scene in scenes) // MOST_PICTURES + 1

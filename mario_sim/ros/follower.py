@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from mario_sim.agent import Overlay
 from mario_sim.errors import InputError
 from mario_sim.ros import topics, wire
-from mario_sim.ros.markers import overlay_markers
 from mario_sim.ros.node import IDLE_SECONDS, MarioNode
 from mario_sim.ros.snapshot_codec import packed_stamp, unpack_snapshot
 from mario_sim.ros.topics import Topic
@@ -33,8 +31,9 @@ class Follower(MarioNode):
         self._answer: Any = None
         self._skipping = self._news = False
 
-    def follow(self) -> None:
+    def follow(self, *more_inputs: Topic) -> None:
         """Call when ready to decide, so that nothing piles up before then."""
+        self._inputs = (*self._inputs, *more_inputs)
         for topic in self._inputs:
             topic.subscribe(self, partial(self._receive, topic), raw=topic in topics.SNAPSHOT)
 
@@ -79,32 +78,3 @@ class Follower(MarioNode):
         self._answered, self._answer = stamp, self.decide(snapshot, wire.header_at(stamp), *messages[3:])
         self._output.publish(self._answer)
         return True
-
-
-class OverlayPublisher:
-    """Tells viewers what an agent has in mind, while there are any. Nodes of one graph tell of different `parts`."""
-
-    def __init__(self, node: MarioNode, parts: Sequence[str] = Overlay._fields) -> None:
-        self._parts = parts
-        self._overlays, self._markers = topics.OVERLAY.publisher(node), topics.MARKERS.publisher(node)
-        self._latest: tuple[Overlay, Snapshot, Any] | None = None
-        self._told: tuple[int, Overlay] | None = None
-        self._drawn: Any = None
-        node.create_timer(IDLE_SECONDS, self._catch_up)  # for viewers that come while the world stands still
-
-    def publish(self, overlay: Overlay, snapshot: Snapshot, header: Any) -> None:
-        self._latest = overlay, snapshot, header
-        self._catch_up()
-
-    def _catch_up(self) -> None:
-        if self._latest:
-            self.tell(*self._latest)
-
-    def tell(self, overlay: Overlay, snapshot: Snapshot, header: Any) -> None:
-        """Publish whatever has a subscriber, and has not been published yet."""
-        if self._overlays.get_subscription_count() and (snapshot.episode, overlay) != self._told:
-            self._told = snapshot.episode, overlay
-            self._overlays.publish(wire.overlay_to_string(overlay, self._parts, snapshot.episode, snapshot.frame))
-        if (viewers := self._markers.get_subscription_count()) and (viewers, header) != self._drawn:
-            self._drawn = viewers, header
-            self._markers.publish(overlay_markers(overlay, self._parts, snapshot, header))

@@ -2,8 +2,8 @@
 
 import os
 import time
+from array import array
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
 import rclpy
@@ -30,10 +30,15 @@ class MarioNode(Node):
         self.finished = False
         self._warned: dict[str, float] = {}
 
-    @classmethod
-    def setting_names(cls, parameters: dict[str, Any]) -> set[str]:
-        """The parameters that it would declare, given these."""
-        return {name for model in cls.models for name in model.model_fields}
+    def undeclared_overrides(self) -> dict[str, Any]:
+        """What the command line and parameter files gave, and no parameter has taken so far."""
+        overrides = self._parameter_overrides.items()  # rclpy has no public way to them
+        values = {name: parameter.value for name, parameter in overrides if not self.has_parameter(name)}
+        return {name: list(value) if isinstance(value, array) else value for name, value in values.items()}
+
+    def declare_read_only(self, name: str, default: Any, description: str) -> Any:
+        descriptor = ParameterDescriptor(description=description, read_only=True, dynamic_typing=True)
+        return self.declare_parameter(name, _as_parameter(default), descriptor).value
 
     def declare(
         self, model: type[Model], defaults: Model | None = None, on_change: Callable[[Model], None] | None = None
@@ -71,15 +76,11 @@ class MarioNode(Node):
 
 
 def _as_parameter(value: Any) -> Any:
-    return (
-        ""
-        if value is None
-        else str(value)
-        if isinstance(value, Path)
-        else list(value)
-        if isinstance(value, tuple)
-        else value
-    )
+    """What no parameter can hold is shown as text."""
+    if isinstance(value, tuple | list) and value and all(isinstance(item, str) for item in value):
+        return list(value)
+    is_plain = isinstance(value, bool | float | str) or (isinstance(value, int) and abs(value) < 2**63)
+    return "" if value is None else value if is_plain else str(value)
 
 
 def _checker(settings: Model, on_change: Callable[[Model], None]) -> Callable[[list], SetParametersResult]:
@@ -97,7 +98,7 @@ def _checker(settings: Model, on_change: Callable[[Model], None]) -> Callable[[l
     return check
 
 
-def spin(make_node: Callable[[], MarioNode]) -> bool:
+def spin(make_node: Callable[[], MarioNode], check: Callable[[MarioNode], None] = lambda _: None) -> bool:
     """Run a node until it finishes (True), or is asked to stop, or its supervisor has gone."""
     supervisor = os.environ.get(SUPERVISOR_VARIABLE)
     # rclpy's own handlers raise at any line, and leave tracebacks.
@@ -107,14 +108,17 @@ def spin(make_node: Callable[[], MarioNode]) -> bool:
         node, executor = make_node(), EventsExecutor()
         executor.add_node(node)
         try:
+            check(node)
             while not stop.requested and (supervisor is None or supervisor == str(os.getppid())):
                 patience = node.tick()
                 if node.finished:
                     break
                 executor.spin_once(min(max(patience, 0), IDLE_SECONDS))
         finally:
-            node.close()
-            executor.shutdown()
-            node.destroy_node()
-            rclpy.shutdown()
+            try:
+                node.close()
+            finally:
+                executor.shutdown()
+                node.destroy_node()
+                rclpy.shutdown()
     return node.finished

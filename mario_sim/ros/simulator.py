@@ -1,27 +1,30 @@
 """The simulator node: it publishes a snapshot, and plays the action that answers it."""
 
+import json
 import time
 from collections import deque
-from contextlib import suppress
-from dataclasses import replace
-from typing import Any, Literal
+from contextlib import ExitStack
+from typing import Any
 
-from pydantic import Field
 from rclpy.duration import Duration
 from std_srvs.srv import SetBool, Trigger
 
 from mario_sim.errors import InputError
 from mario_sim.levels.level import Level
+from mario_sim.outputs import claimed
 from mario_sim.physics import FRAMES_PER_SECOND
 from mario_sim.ros import topics, wire
+from mario_sim.ros.audit import SettingsAudit
 from mario_sim.ros.displays import Displays
 from mario_sim.ros.goals import goal_at
 from mario_sim.ros.node import IDLE_SECONDS, MarioNode
 from mario_sim.ros.snapshot_codec import Timing, pack_snapshot
-from mario_sim.settings import Settings
-from mario_sim.spectator import Outputs, Spectator
+from mario_sim.simulator_settings import MODELS, Outputs, Pace, Startup
+from mario_sim.skipped import SkippedLevels
+from mario_sim.spectator import Spectator
 from mario_sim.tasks.episode import Episode
 from mario_sim.tasks.options import WorldOptions
+from mario_sim.tasks.results import NOBODY
 from mario_sim.tasks.spec import EpisodeSpec
 from mario_sim.tasks.worlds import Specs
 from mario_sim.tiles import Cell
@@ -31,44 +34,33 @@ _REPEAT_SECONDS = 0.05
 _LAST_ANSWER_SECONDS = 2.0
 
 
-class Setup(Settings):
-    task: Literal["navigation", "competition", "manual"] = Field(
-        default="competition", description="the episode's rules"
-    )
-    label: str = Field(default="simulator", description="who is playing, for the line that sums up the run")
-    start_paused: bool = Field(default=False, description="wait for the pause or the step service")
-    await_recorder: bool = Field(default=False, description="hold the first step until the recorder hears every topic")
-    viewers: int = Field(default=0, ge=0, description="hold the first step until `markers` has this many subscribers")
-    stay_open: bool = Field(default=False, description="after the last episode, wait for a new goal or a reset")
-
-
-class Pace(Settings):
-    rate: float = Field(default=float(FRAMES_PER_SECOND), ge=0.01, le=1e6, description="frames a second")
-    fast: bool = Field(default=False, description="in lock-step, go on as soon as the action comes")
-    real_time: bool = Field(
-        default=False, description="do not wait for an action: hold the last keys, and count a miss"
-    )
-
-
 class Simulator(MarioNode):
-    models = (WorldOptions, Setup, Pace, Outputs)
+    models = MODELS
 
     def __init__(self) -> None:
         super().__init__("simulator")
-        self._setup, self._pace = self.declare(Setup), self.declare(Pace, on_change=self._change_pace)
-        self._specs = Specs.of(self.declare(WorldOptions), self._setup.task)
-        Episode(self._specs[0]).step(0)  # loads the engine now, and not in the middle of the first step
-        self._spectator = Spectator(self.declare(Outputs))
+        self._setup, self._pace = self.declare(Startup), self.declare(Pace, on_change=self._change_pace)
+        world, outputs = self.declare(WorldOptions), self.declare(Outputs)
+        self._skipped = SkippedLevels()
+        self._specs = (spec for _, spec in Specs.of(world, self._setup.task).playable(self._skipped.report))
+        if not (first := next(self._specs, None)):
+            raise InputError("none of the levels can be played")
+        Episode(first).step(0)  # loads the engine now, and not in the middle of the first step
+        player = _json_in(self._setup.player, "player") or NOBODY
+        self._audit = SettingsAudit(self, _json_in(self._setup.awaited_settings, "awaited_settings"))
+        self._outputs = ExitStack()
+        self._outputs.enter_context(claimed(outputs.files(), world.files(), outputs.overwrite))
+        self._spectator = self._outputs.enter_context(Spectator(outputs, player))
         self._spec_publisher, self._diagnostics = topics.SPEC.publisher(self), topics.DIAGNOSTICS.publisher(self)
         self._snapshot_publishers = [topic.publisher(self) for topic in topics.SNAPSHOT]
         self._displays = Displays(self)
         self._listen()
         self._paused, self._single_steps = self._setup.start_paused, 0
         self._recorder_ready, self._started = not self._setup.await_recorder, False
-        self._stamp = self._index = self._misses = 0
+        self._stamp = self._misses = 0
         self._due = 0.0
         self._answered: deque[tuple[int, int]] = deque(maxlen=100)
-        self._begin(self._specs[0], 0)
+        self._take_up(first, 0)
 
     def _listen(self) -> None:
         topics.ACTION.subscribe(self, self._on_action)
@@ -96,23 +88,26 @@ class Simulator(MarioNode):
     def _may_go_on(self, now: float) -> bool:
         answered = self._keys is not None
         self._started = self._started or (
-            answered and self._recorder_ready and self._displays.viewers >= self._setup.viewers
+            answered
+            and self._recorder_ready
+            and self._displays.viewers >= self._setup.viewers
+            and self._audit.has_passed()
         )
         if not self._started or (self._paused and not self._single_steps):
             return False
         if self._episode.outcome == "playing":
             return answered or self._pace.real_time
-        waiting = self._setup.stay_open and self._index + 1 == len(self._specs) and self._new_goal is None
-        return not waiting and (answered or now - self._published > _LAST_ANSWER_SECONDS)
+        waiting = self._setup.stay_open and not self._following and self._new_goal is None
+        overdue = not self._setup.await_last_answer and now - self._published > _LAST_ANSWER_SECONDS
+        return not waiting and (answered or overdue)
 
     def _go_on(self) -> None:
         self._single_steps = max(self._single_steps - 1, 0)
         episode = self._episode
         if episode.outcome == "playing":
             self._play_step()
-        elif self._index + 1 < len(self._specs):
-            self._index += 1
-            self._begin(self._specs[self._index], episode.number + 1)
+        elif self._following:
+            self._take_up(self._following, episode.number + 1)
         elif self._setup.stay_open and self._new_goal:
             self._begin(self._onward_spec(self._new_goal), episode.number + 1)
         else:
@@ -122,8 +117,14 @@ class Simulator(MarioNode):
         """From where Mario has come to, unless he has died."""
         spec, game = self._episode.spec, self._episode.game
         start = spec.level.start if game.outcome == "dead" else game.mario[:2]
-        level = Level.from_grids(game.tiles, start=start, theme=spec.level.theme)
-        return replace(EpisodeSpec.of("navigation", level, goal, spec.physics), id=spec.id)
+        level = Level.from_grids(game.tiles, spec.level.spawns, spec.level.exit, start, spec.level.theme)
+        return EpisodeSpec.of(spec.task, level, goal, spec.physics, spec.rewards).named(spec.id, goal_moved=True)
+
+    def _take_up(self, spec: EpisodeSpec, number: int) -> None:
+        """The world's next episode. The one after it is made now, while the agent makes its first plan."""
+        self._current = spec
+        self._begin(spec, number)
+        self._following = next(self._specs, None)
 
     def _begin(self, spec: EpisodeSpec, number: int) -> None:
         self._episode = Episode(spec, number)
@@ -131,9 +132,6 @@ class Simulator(MarioNode):
         self._held = 0
         self._spec_publisher.publish(wire.spec_to_string(spec.to_facts(), number))
         self._announce(self._episode.task.step_frames, late=False)
-        if self._index + 1 < len(self._specs):
-            with suppress(InputError):  # it is raised again in its turn
-                self._specs[self._index + 1]  # made and kept now, while the agent makes its first plan
 
     def _play_step(self) -> None:
         episode, late = self._episode, self._keys is None
@@ -209,7 +207,7 @@ class Simulator(MarioNode):
         self._pace, self._due = pace, min(self._due, time.monotonic() + self._episode.task.step_frames / pace.rate)
 
     def _on_reset(self, _: Any, response: Any) -> Any:
-        self._begin(self._specs[self._index], self._episode.number + 1)
+        self._begin(self._current, self._episode.number + 1)
         response.success, response.message = True, f"episode {self._episode.number} has begun"
         return response
 
@@ -224,10 +222,18 @@ class Simulator(MarioNode):
         return response
 
     def close(self) -> None:
+        self._outputs.close()
         if not self.finished:
-            self._spectator.close()
             return
         for publisher in self._snapshot_publishers if self._setup.await_recorder else ():
             publisher.wait_for_all_acked(Duration(seconds=1))
         misses = f"; {self._misses} deadline misses" if self._pace.real_time or self._misses else ""
-        print(f"{self._setup.label}: {self._spectator.finish()}{misses}", flush=True)
+        print(f"{self._setup.label}: {self._spectator.summary}{misses}", flush=True)
+        self._skipped.refuse_any()
+
+
+def _json_in(text: str, parameter: str) -> dict[str, Any]:
+    try:
+        return dict(json.loads(text or "{}"))
+    except (TypeError, ValueError):
+        raise InputError(f"{parameter} is not a JSON object") from None

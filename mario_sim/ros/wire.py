@@ -6,6 +6,7 @@ In the frame `map` a tile is one metre, and y points up from the bottom of the l
 
 import json
 import math
+import operator
 from collections.abc import Sequence
 from typing import Any
 
@@ -82,7 +83,9 @@ def spec_from_string(message: String) -> tuple[dict[str, Any], int]:
 
 def overlay_to_string(overlay: Overlay, parts: Sequence[str], episode: int, frame: int) -> String:
     return String(
-        data=json.dumps({"episode": episode, "frame": frame, **{name: getattr(overlay, name) for name in parts}})
+        data=json.dumps(
+            {"episode": episode, "frame": frame, **{name: getattr(overlay, name) for name in parts}}, default=float
+        )
     )
 
 
@@ -91,12 +94,12 @@ def overlay_from_string(message: String) -> tuple[int, int, dict[str, Any]]:
     try:
         facts = json.loads(message.data)
         overlay = _OVERLAY.validate_python({name: facts[name] for name in Overlay._fields if name in facts})
-        return (
-            facts["episode"],
-            facts["frame"],
-            {name: part for name, part in overlay._asdict().items() if name in facts},
-        )
-    except (KeyError, TypeError, ValueError) as error:
+        parts = {name: part for name, part in overlay._asdict().items() if name in facts}
+        points = *overlay.plan, *overlay.objects, overlay.chosen or (), overlay.chances
+        if not all(abs(value) < FARTHEST for point in points for value in point):
+            raise ValueError("a number is not finite, or is absurdly large")
+        return operator.index(facts["episode"]), operator.index(facts["frame"]), parts
+    except (KeyError, TypeError, ValueError, RecursionError) as error:
         raise InputError(f"the overlay is malformed: {error!r:.100}") from None
 
 

@@ -1,69 +1,93 @@
-"""The results of episodes: the file that holds them, and the line that sums them up."""
+"""The file that holds the results of episodes, a JSON line for each."""
 
 import json
-from collections import Counter
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
-from statistics import median
 from typing import IO, Any
 
-from mario_sim.physics import FRAMES_PER_SECOND
-from mario_sim.storage import check_writable
+from mario_sim.errors import InputError
+from mario_sim.storage import check_format, naming
 
 FORMAT = 2
+NOBODY: Mapping[str, Any] = {"agent": None, "settings": {}, "weights": None, "code": None}
+"""What a result says of who played, where that is not known."""
 
 Result = dict[str, Any]
 """See `Episode.result`."""
 
+_LINE_START = b'{"format": '
+_MOST_LINE_BYTES = 200_000_000
+_ESSENTIAL = {"id": int, "task": str, "outcome": str, "frames": int, "steps": int, "return": int | float, "keys": str}
+
+
+def as_json(value: Any) -> Any:
+    """As it will be read back."""
+    return json.loads(json.dumps(value, default=str, skipkeys=True))
+
 
 class ResultsFile:
-    """A JSON line for each episode, flushed as it ends. An older file is replaced only once there is a result."""
+    """Each line is flushed as it is added. Whatever is past the first `kept` bytes goes only once there is a result."""
 
-    def __init__(self, path: Path | None) -> None:
-        self._path = path
-        self._file: IO[str] | None = None
+    def __init__(self, path: Path | None, player: Mapping[str, Any] = NOBODY, kept: int = 0) -> None:
+        self._path, self._player, self._kept = path, player, kept
+        self._file: IO[bytes] | None = None
 
     def __enter__(self) -> "ResultsFile":
-        if self._path:
-            check_writable(self._path)
         return self
 
     def add(self, result: Result) -> None:
-        if self._path:
-            self._file = self._file or self._path.open("w", encoding="utf-8", buffering=1)
-            self._file.write(json.dumps(result) + "\n")
+        if not self._path:
+            return
+        with naming(self._path):
+            if not self._file:
+                if self._kept:
+                    os.truncate(self._path, self._kept)
+                self._file = self._path.open("ab" if self._kept else "wb")
+            self._file.write(json.dumps({"format": FORMAT, **self._player, **result}).encode() + b"\n")
+            self._file.flush()
 
     def __exit__(self, *_: object) -> None:
         if self._file:
-            self._file.close()
+            with suppress(OSError):  # only a line that `add` has already failed to write can be left
+                self._file.close()
 
 
-class Tally:
-    def __init__(self) -> None:
-        self.outcomes: Counter[str] = Counter()
-        self._total_return = 0.0
-        self._winning_frames: list[int] = []
-        self._times_par: list[float] = []
-        self._last: Result = {}
+class ResultsReader:
+    """Of any format up to ours. A last line that a kill cut short is left out."""
 
-    def add(self, result: Result) -> None:
-        self._last = result
-        self.outcomes[result["outcome"]] += 1
-        self._total_return += result["return"]
-        won = result["outcome"] == "won"
-        if won:
-            self._winning_frames.append(result["frames"])
-        if "par" in result:
-            self._times_par.append(result["frames"] / result["par"] if won else float("inf"))
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.line = self.whole_bytes = 0
+        """The number of the latest line, and where it ends."""
+        self.is_cut_short = self.lacks_line_end = False
 
-    def __str__(self) -> str:
-        count, last = self.outcomes.total(), self._last
-        if count == 1:
-            seconds = last["frames"] / FRAMES_PER_SECOND
-            return f"{last['outcome']} after {seconds:.2f} s ({last['frames']} frames), return {last['return']:.2f}"
-        parts = [f"won {self.outcomes['won']} of {count} ({self.outcomes['won'] / max(count, 1):.1%})"]
-        parts += [f"{self.outcomes[outcome]} {outcome}" for outcome in ("dead", "timeout") if self.outcomes[outcome]]
-        if self._winning_frames:
-            parts.append(f"median win in {median(self._winning_frames) / FRAMES_PER_SECOND:.2f} s")
-        if self._times_par:
-            parts.append(f"median {median(self._times_par):.2f} times par")
-        return ", ".join([*parts, f"mean return {self._total_return / max(count, 1):.2f}"])
+    def __iter__(self) -> Iterator[Result]:
+        with self.path.open("rb") as file:
+            for self.line, text in enumerate(iter(lambda: file.readline(_MOST_LINE_BYTES), b""), 1):
+                if text.strip():
+                    if (result := self._parsed(text)) is None:
+                        return
+                    self.lacks_line_end = not text.endswith(b"\n")
+                    yield result
+                self.whole_bytes += len(text)
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}, line {self.line}"
+
+    def _parsed(self, text: bytes) -> Result | None:
+        try:
+            result = json.loads(text)
+        except (ValueError, RecursionError):
+            self.is_cut_short = not text.endswith(b"\n") and _LINE_START.startswith(text[: len(_LINE_START)])
+            if self.is_cut_short and len(text) < _MOST_LINE_BYTES:
+                return None
+            result = None
+        if not isinstance(result, dict) or "format" not in result:
+            raise InputError(f"{self.place} is not a result")
+        check_format(self.place, result["format"], FORMAT)
+        if wrong := [key for key, kind in _ESSENTIAL.items() if not isinstance(result.get(key), kind)]:
+            raise InputError(f"{self.place} has no valid '{wrong[0]}'")
+        return result

@@ -47,7 +47,7 @@ def test_a_lost_episode_is_a_result_whose_keys_replay(tmp_path):
     for keys in result["keys"]:
         assert game.outcome == "playing"
         game.frame(int(keys, 16))
-    assert (game.outcome, game.frames, result["format"]) == ("dead", result["frames"], 1)
+    assert (game.outcome, game.frames, result["format"]) == ("dead", result["frames"], 2)
 
 
 def test_ctrl_c_keeps_the_finished_results(tmp_path):
@@ -87,7 +87,7 @@ def test_a_missing_extra_is_named_with_its_command(arguments, extra):
 )
 def test_bad_input_gets_one_line_and_loses_nothing(arguments, cause, tmp_path):
     (tmp_path / "old").write_text("results")
-    extra = ["--out", "old"] if "--out" not in arguments else []
+    extra = ["--out", "old", "--overwrite"] if "--out" not in arguments else []
     assert cause in refusal(*arguments.split(), *extra, cwd=tmp_path)
     assert (tmp_path / "old").read_text() == "results"
 
@@ -111,8 +111,8 @@ def test_the_window_plays_the_keys_that_are_held(tmp_path):
 
 
 def test_every_executable_has_its_script():
-    from mario_bringup.executables import NODES
+    from mario_bringup.executables import NODES, STAGES
 
     assert {
         path.name: f'main("{path.name}")' in path.read_text() for path in (ROOT / "scripts").iterdir()
-    } == dict.fromkeys(NODES, True)
+    } == dict.fromkeys(NODES | STAGES, True)

@@ -6,7 +6,7 @@ import pytest
 import yaml
 from command import ROOT, mario, results_in
 
-from mario_bringup.agents import make_agent
+from mario_bringup.pipeline import make_agent
 from mario_sim import Game, Level
 from mario_sim.storage import load_arrays
 from mario_sim.tasks.episode import Episode, play
@@ -28,7 +28,7 @@ def test_tables_play_and_resume(tmp_path):
     shutil.copytree(SAMPLES / "hrl", tmp_path / "hrl")
     mario("train", "hrl", "--episodes", 4, "--out", tmp_path / "hrl")
     assert (tmp_path / "hrl/episodes.csv").read_text().startswith((SAMPLES / "hrl/episodes.csv").read_text())
-    assert make_agent("hrl", {"weights": str(SAMPLES / "hrl")})._learner.table.size[0] > 100
+    assert make_agent("hrl", {"weights": str(SAMPLES / "hrl")}).stages["agent"]._learner.table.size[0] > 100
 
 
 def test_weights_play():

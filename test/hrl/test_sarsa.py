@@ -10,7 +10,7 @@ from hrl_agent.q_table import ENTITIES, STATE_SIZE, new_q_table, row_of, with_ro
 from hrl_agent.settings import DEFAULTS
 from hrl_agent.training.rollouts import RolloutRunner
 from hrl_agent.training.runs import Run, train
-from mario_bringup.agents import make_agent
+from mario_bringup.pipeline import make_agent
 from mario_cli.reports.learning import summary_of
 from mario_sim import Level
 from mario_sim.controls import IDLE
@@ -133,7 +133,7 @@ def test_a_state_has_no_absolute_position():
         play(
             player, Episode(EpisodeSpec.of("competition", Level(rows, exit=shift + 35, start=(16 * shift + 328, 207))))
         )
-        return player._learner.table.states.tobytes()
+        return player.stages["agent"]._learner.table.states.tobytes()
 
     assert states(0) == states(7)
 

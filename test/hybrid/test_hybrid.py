@@ -3,10 +3,8 @@
 import pytest
 from command import ROOT, mario, results_in
 
-from hybrid_agent.agent import Weights
-from hybrid_agent.recipe import PLANNING
-from hybrid_agent.routing import CoursePlanner
-from mario_bringup.agents import make_agent
+from hybrid_agent.stages import PlannerStage
+from mario_bringup.pipeline import make_agent
 from mario_sim import Level
 from mario_sim.controls import IDLE
 from mario_sim.tasks.episode import Episode, play
@@ -28,7 +26,7 @@ def test_the_planners_estimate_allows_for_enemies():
         level = Level(["-" * 30] * 10 + ["#" * 30] * 2 + ["-" * 30] + ["X" * 30] * 2, 29, enemies, start=(88, 207))
         episode, planner = (
             Episode(EpisodeSpec.of("competition", level)),
-            CoursePlanner(Weights().load("estimator"), PLANNING),
+            PlannerStage(),
         )
         episode.step(IDLE)
         planner.decide(episode.snapshot(), (12, 12))

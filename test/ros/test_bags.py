@@ -14,7 +14,7 @@ from rclpy.serialization import serialize_message
 from rosbags.interfaces import QosDurability
 from rosbags.rosbag2 import Reader, StoragePlugin, Writer
 
-from mario_bringup.bags.episodes import Replay
+from mario_bringup.bags.episodes import BagEpisodes
 from mario_bringup.bags.reader import Bag, decode
 from mario_bringup.bags.writer import BagWriter
 from mario_sim.errors import InputError
@@ -29,7 +29,7 @@ def bag(tmp_path_factory):
 
 
 def verified(folder):
-    replay = Replay(folder)
+    replay = BagEpisodes(folder)
     replay.play(verify=True)
     return replay
 

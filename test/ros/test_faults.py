@@ -11,6 +11,7 @@ from command import group_of, mario, results_in, wait_until
 
 pytest.importorskip("rclpy", reason="the ros extra is not installed")
 from mario_sim.ros import topics
+from mario_sim.tasks.results import NOBODY
 
 
 def pid_of(run, node):
@@ -28,7 +29,7 @@ def test_nodes_start_in_any_order(bench, order, tmp_path):
         processes[name] = bench.launch(name, task="navigation", fast=True, maze=5, out=tmp_path / "run")
     bench.finish(processes["simulator"])
     mario("eval", "svp", "--maze", 5, "--out", tmp_path / "eval")
-    assert results_in(tmp_path / "run") == results_in(tmp_path / "eval")
+    assert results_in(tmp_path / "run") == [result | NOBODY for result in results_in(tmp_path / "eval")]
 
 
 def test_a_restarted_planner_or_controller_carries_on(bench):

@@ -111,7 +111,7 @@ def test_a_params_file_reaches_the_nodes(tmp_path):
         (("svp", "--namespace", "a b"), None, "not a ROS namespace"),
         (("luigi",), None, "unknown agent 'luigi'"),
         (("hopper:Hopper", "--maze", "1"), None, "a maze has none"),
-        (("svp",), "/**: {ros__parameters: {rat: 5}}", "no node has setting 'rat'"),
+        (("svp",), "/**: {ros__parameters: {rat: 5}}", "for every node: unknown setting 'rat'"),
         (("svp",), "planer: {ros__parameters: {k: 1}}", "no node 'planer'"),
         (("svp",), "planner: {ros__parameters: {k: 2}}", "k = 2"),
         (("svp",), "rate: 5", "under a node's name"),

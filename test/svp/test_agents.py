@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 from reference import shared_path
 
-from mario_bringup.agents import make_agent
+from mario_bringup.pipeline import make_agent
 from mario_sim import Game, Level
 from mario_sim.controls import IDLE
 from mario_sim.physics import CLASSIC
@@ -95,7 +95,7 @@ def test_the_planner_copes_with_mario_beyond_its_map():
     snapshot = Episode(
         EpisodeSpec.of("navigation", Level(["-" * 20, "X" * 20], start=feet_in((2, 0))), (12, 0))
     ).snapshot()
-    bodies, planner = snapshot.bodies.copy(), make_agent("svp")._planner
+    bodies, planner = snapshot.bodies.copy(), make_agent("svp").stages["planner"]
     bodies["x"], bodies["on_ground"] = 16 * 21, True
     assert (planner.decide(snapshot._replace(bodies=bodies)), planner.overlay.label) == (None, "no_path")
 
@@ -104,7 +104,7 @@ def test_the_replanning_threshold_decides_when_a_step_has_failed():
     def plans(k):
         agent, seen = make_agent("svp-basis", {"k": k}), []
         for spec in Specs.of(WorldOptions(maze="0-3", family="paper"), "navigation"):
-            play(agent, Episode(spec), lambda _: seen.append(agent._planner._failures))
+            play(agent, Episode(spec), lambda _: seen.append(agent.stages["planner"]._failures))
         return sum(after > before for before, after in pairwise(seen))
 
     assert plans(1) > 3 * plans(0)

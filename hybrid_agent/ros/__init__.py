@@ -1,1 +1,0 @@
-"""The nodes of `hybrid`. The other agents are one object each, which the general agent node runs."""

@@ -1,0 +1,84 @@
+"""A run as processes: the command line and the parameter file of each node, for `mario run` and for launch files."""
+
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+from mario_bringup.executables import LEADERS, STAGE_SETTINGS
+from mario_bringup.graph import Node, Parameters
+from mario_bringup.run import Run
+from mario_sim.agent_spec import ROLES
+from mario_sim.errors import InputError
+from mario_sim.outputs import check_outputs
+from mario_sim.simulator_settings import Outputs
+
+
+class Process(NamedTuple):
+    name: str
+    program: list[str]
+    parameters: Path
+    leads: bool
+    """The graph ends when it does."""
+    is_ours: bool
+    writes: bool
+    """It has files to finish, however the run ends."""
+
+
+def processes_of(run: Run, folder: Path) -> list[Process]:
+    """Refuses outputs that would destroy something. The parameter files are written to `folder`."""
+    overwrite = run.settings(Outputs).overwrite
+    check_outputs(run.outputs(), run.inputs(), overwrite)
+    processes = []
+    for name, node in run.graph.nodes.items():
+        path = folder / f"{name}.yaml"
+        parameters = {"use_sim_time": False} | _parameters_of(run, node, overwrite)  # ROS refuses an empty file
+        # As JSON, which is YAML in which every text is quoted, and so stays text.
+        path.write_text(json.dumps({"/**": {"ros__parameters": parameters}}, default=str, ensure_ascii=False), "utf-8")
+        writes = node.runs("simulator", "recorder")
+        processes.append(Process(name, node.program(), path, node.runs(*LEADERS), node.is_ours, writes))
+    return processes
+
+
+def _parameters_of(run: Run, node: Node, overwrite: bool) -> Parameters:
+    if node.part:
+        # A ROS parameter cannot hold a dict, None or a mixed list, and a setting can.
+        stage = {"agent": node.part.agent, STAGE_SETTINGS: yaml.safe_dump(node.part.settings, sort_keys=False)}
+        return node.parameters | stage | ({"overwrite": overwrite} if node.part.outputs() else {})
+    if node.runs("simulator"):
+        return {"label": run.name} | node.parameters | _for_the_simulator(run)
+    if node.runs("recorder"):
+        return node.parameters | {"awaited": _awaited_topics(run, node), "overwrite": overwrite}
+    parameters = {key: "" if value is None else value for key, value in node.parameters.items()}
+    for key, value in node.parameters.items():
+        if not _fits_a_parameter(value) and (value is not None or key in run.graph.unconfirmed):
+            raise InputError(f"{key} = {value!r:.60} is not a value that a ROS parameter of '{node.name}' can hold")
+    return parameters
+
+
+def _for_the_simulator(run: Run) -> Parameters:
+    derived: Parameters = {"task": run.task, "player": json.dumps(run.player)}
+    if run.graph.running("recorder"):
+        derived["await_recorder"] = True
+    if any(ROLES[part.role].output == "action" for part in run.parts):
+        derived["await_last_answer"] = True
+    if run.graph.unconfirmed:
+        derived["awaited_settings"] = json.dumps(run.graph.unconfirmed)
+    return derived
+
+
+def _awaited_topics(run: Run, recorder: Node) -> list[str]:
+    """What is sure to be published. A planner of a user's own need not publish `plan`, whatever its graph file says."""
+    roles = [part.role for part in run.parts]
+    awaited = ["action", *(ROLES[role].output for role in roles), *recorder.parameters.get("awaited", ())]
+    awaited = [name for name in awaited if name not in ("plan", "overlay")]
+    return list(dict.fromkeys(awaited + ["plan", "overlay"] * ("planner" in roles)))
+
+
+def _fits_a_parameter(value: Any) -> bool:
+    if isinstance(value, dict):
+        return bool(value) and all(map(_fits_a_parameter, value.values()))
+    if isinstance(value, list):
+        return len({type(item) for item in value}) == 1 and not isinstance(value[0], list | dict | None)
+    return value is not None

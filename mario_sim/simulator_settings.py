@@ -1,0 +1,49 @@
+"""The simulator's settings, but for its world. They load neither ROS nor the engine, since every route reads them."""
+
+from pathlib import Path
+
+from pydantic import Field
+
+from mario_sim.outputs import Output, picture
+from mario_sim.physics import FRAMES_PER_SECOND
+from mario_sim.settings import Settings
+from mario_sim.tasks import BUILT_IN
+from mario_sim.tasks.options import WorldOptions
+
+
+class Startup(Settings):
+    task: str = Field(default="competition", description=f"the episode's rules: {', '.join(BUILT_IN)} or module:Class")
+    label: str = Field(default="simulator", description="who is playing, for the line that sums up the run")
+    player: str = Field(default="", description="JSON: what each result says of who played")
+    start_paused: bool = Field(default=False, description="wait for the pause or the step service")
+    stay_open: bool = Field(default=False, description="after the last episode, wait for a new goal or a reset")
+    viewers: int = Field(default=0, ge=0, description="hold the first step until `markers` has this many subscribers")
+    await_recorder: bool = Field(default=False, description="play no step that the recorder is not ready for")
+    await_last_answer: bool = Field(
+        default=False, description="wait for the answer to an episode's last snapshot however long it takes"
+    )
+    awaited_settings: str = Field(
+        default="", description="JSON: settings, each with the nodes of which one must have it before the first step"
+    )
+
+
+class Pace(Settings):
+    rate: float = Field(default=float(FRAMES_PER_SECOND), ge=0.01, le=1e6, description="frames a second")
+    fast: bool = Field(default=False, description="in lock-step, go on as soon as the action comes")
+    real_time: bool = Field(
+        default=False, description="do not wait for an action: hold the last keys, and count a miss"
+    )
+
+
+class Outputs(Settings):
+    out: Path | None = Field(default=None, description="write a JSON line for each episode to this file")
+    gif: Path | None = Field(default=None, description="draw the first episodes into this file")
+    show: bool = Field(default=False, description="draw the game in the terminal as it is played")
+    overwrite: bool = Field(default=False, description="replace outputs that exist")
+
+    def files(self) -> list[Output]:
+        results = [Output("--out", self.out)] if self.out else []
+        return results + ([picture("--gif", self.gif, "gif")] if self.gif else [])
+
+
+MODELS = WorldOptions, Startup, Pace, Outputs
