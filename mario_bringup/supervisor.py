@@ -18,6 +18,7 @@ from mario_sim.stopping import SUPERVISOR_VARIABLE, Interrupted, Stop, stop_requ
 
 _POLL_SECONDS = 0.02
 _GRACE_SECONDS = 3.0
+_FOREIGN_SAVING_SECONDS = 15.0  # no longer, since rclpy's own spin() sometimes sleeps through a signal
 _SAVING_SECONDS = 120.0
 
 
@@ -46,7 +47,7 @@ def supervise(run: Run, namespace: str | None = None) -> None:
                 first = _first_to_end(running, stop)
                 ended_well = first is not None and nodes[first].leads and running[first].returncode == 0
             finally:
-                killed = _stop_all(running, [name for name, node in nodes.items() if node.writes or ended_well])
+                killed = _stop_all(running, {name: _grace(node, ended_well) for name, node in nodes.items()})
         # A node can also fail as it closes its files.
         for name in sorted(running, key=lambda name: name != first):
             if running[name].returncode == BAD_INPUT and (folder / name).exists():
@@ -55,7 +56,7 @@ def supervise(run: Run, namespace: str | None = None) -> None:
             raise Interrupted("stopped")
         for name in sorted(running, key=lambda name: name != first):
             status = running[name].returncode
-            if (name == first and not ended_well) or name in killed or (nodes[name].is_ours and status > 0):
+            if (name == first and not ended_well) or (nodes[name].is_ours and (name in killed or status > 0)):
                 how = f"killed by {signal.Signals(-status).name}" if status < 0 else f"exit status {status}"
                 raise InputError(f"the node '{name}' {'would not stop' if name in killed else 'died'} ({how})")
 
@@ -79,14 +80,21 @@ def _first_to_end(processes: dict[str, subprocess.Popen], stop: Stop) -> str | N
     return None
 
 
-def _stop_all(processes: dict[str, subprocess.Popen], saving: list[str]) -> list[str]:
-    """Those that may be `saving` get longer. Returns the ones that had to be killed."""
+def _grace(node: Process, ended_well: bool) -> float:
+    """The seconds that it gets to stop in. After the last episode, an agent may be saving what it has learned."""
+    if node.writes or (ended_well and node.is_ours):
+        return _SAVING_SECONDS
+    return _FOREIGN_SAVING_SECONDS if ended_well else _GRACE_SECONDS
+
+
+def _stop_all(processes: dict[str, subprocess.Popen], grace: dict[str, float]) -> list[str]:
+    """Returns the ones that had to be killed."""
     for process in processes.values():
         process.terminate()
     began, killed = time.monotonic(), []
     for name, process in processes.items():
         try:
-            process.wait(max(began + (_SAVING_SECONDS if name in saving else _GRACE_SECONDS) - time.monotonic(), 0))
+            process.wait(max(began + grace[name] - time.monotonic(), 0))
         except subprocess.TimeoutExpired:
             killed.append(name)
             process.kill()

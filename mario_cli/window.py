@@ -1,14 +1,15 @@
 """`mario play`: a window, and the keyboard."""
 
 import os
+from collections.abc import Iterable
 
 from mario_sim.controls import Key
 from mario_sim.drawing.picture import Marks, Painter
 from mario_sim.errors import InputError
 from mario_sim.physics import FRAMES_PER_SECOND
 from mario_sim.tasks.episode import Episode
+from mario_sim.tasks.spec import EpisodeSpec
 from mario_sim.tasks.tally import Tally
-from mario_sim.tasks.worlds import Specs
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 import pygame
@@ -26,7 +27,7 @@ _PAUSE_MS = 900
 
 
 class Window:
-    def __init__(self, specs: Specs) -> None:
+    def __init__(self, specs: Iterable[EpisodeSpec]) -> None:
         pygame.display.init()
         if pygame.display.get_driver() == "offscreen":
             raise InputError("there is no display to open a window on: mario run teleop plays in the terminal")

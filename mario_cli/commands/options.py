@@ -34,6 +34,9 @@ TaskName = Annotated[
 ParamsFile = Annotated[Path | None, typer.Option(metavar="FILE", help="A ROS parameter file.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace outputs that exist.")]
 Resume = Annotated[bool, typer.Option("--resume", help="Finish the run whose results --out holds.")]
+Budget = Annotated[
+    int | None, typer.Option(min=1, max=10**15, metavar="N", help="The work that the search may do without progress.")
+]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use the workers of this Dask scheduler.")]
 Jobs = Annotated[int | None, typer.Option(min=1, max=1024, metavar="N", help="Worker processes. [default: every core]")]
 
@@ -43,7 +46,7 @@ WORLD_OPTIONS: dict[str, tuple[Any, str | None, str]] = {
     "family": (str, "NAME", "Their terrain: a family, or familiar, held-out or paper."),
     "tasks": (Path, "FILE", "A file of navigation tasks."),
     "id": (int, "N", "One task from that file."),
-    "level": (list[Path], "PATH", "A level file, or a folder of them. May be repeated."),
+    "level": (list[Path], "PATH", "A level file, a folder of them, or the name of one of ours. May be repeated."),
     "seed": (str, "SEEDS", "Generated courses: 121 or 0-999."),
     "difficulty": (int, "D", "Their difficulty, from 0."),
     "theme": (str, "T", "Their theme: overground, underground or castle."),
@@ -136,7 +139,10 @@ def claimed_results(
 
     if resume and (overwrite or not any(output.option == "--out" for output in outputs)):
         raise InputError("--resume and --overwrite do not go together" if overwrite else "--resume needs --out")
-    resumable = [each._replace(is_reusable=lambda _: resume, remedy="--resume to finish it") for each in outputs]
+    resumable = [
+        each if each.option == "--gif" else each._replace(is_reusable=lambda _: resume, remedy="--resume to finish it")
+        for each in outputs
+    ]
     return claimed(resumable, inputs, overwrite)
 
 

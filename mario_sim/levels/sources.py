@@ -11,6 +11,7 @@ from mario_sim.errors import InputError
 from mario_sim.levels.level import Course, Level
 from mario_sim.levels.mazes import Maze, families_named, generate_maze
 from mario_sim.levels.task_file import read_tasks
+from mario_sim.tasks.options import SHIPPED_LEVELS
 
 Indices = NDArray[np.int64]
 Seeds = range | Indices
@@ -72,9 +73,9 @@ class Listed(Source):
 
     def __getitem__(self, number: int) -> NamedLevel:
         level = self.levels[number]
-        return (
-            NamedLevel(level, {}) if isinstance(level, Level) else NamedLevel(Level.read(level), {"level": str(level)})
-        )
+        if isinstance(level, Level):
+            return NamedLevel(level, {})
+        return NamedLevel(Level.read(level), {"level": level.stem if level.parent == SHIPPED_LEVELS else str(level)})
 
 
 def _named(maze: Maze) -> NamedLevel:

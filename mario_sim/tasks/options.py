@@ -11,6 +11,7 @@ from mario_sim.errors import InputError
 from mario_sim.settings import Settings
 
 MOST_EPISODES = 10_000_000
+SHIPPED_LEVELS = Path(__file__).parent.parent / "levels/shipped"
 
 SOURCE_OF = {
     **dict.fromkeys(("maze", "family"), "maze"),
@@ -46,9 +47,13 @@ def parse_seeds(text: str) -> range:
 
 
 def level_files(path: Path) -> list[Path]:
-    """The file itself, or every *.txt below a folder, with 2 before 10. As in a shell, hidden ones are left out."""
+    """The file itself, the one of ours that has this name, or every *.txt below a folder, with 2 before 10.
+
+    As in a shell, hidden ones are left out.
+    """
     if not path.is_dir():
-        return [path]
+        shipped = SHIPPED_LEVELS / f"{path}.txt"
+        return [shipped if len(path.parts) == 1 and not path.exists() and shipped.is_file() else path]
 
     def natural_order(file: Path) -> list[Any]:
         parts = (re.split("([0-9]+)", part.lower()) for part in file.parts)
@@ -68,7 +73,9 @@ class WorldOptions(Settings):
     family: str | None = Field(default=None, description="the mazes' terrain: a family, familiar, held-out or paper")
     tasks: Path | None = Field(default=None, description="a file of navigation tasks")
     id: int | None = Field(default=None, description="the one task to take from that file")
-    level: tuple[Path, ...] | None = Field(default=None, min_length=1, description="level files, or folders of them")
+    level: tuple[Path, ...] | None = Field(
+        default=None, min_length=1, description="level files, folders, or names of ours"
+    )
     seed: str | None = Field(default=None, description="seeds of generated courses: 121 or 0-999")
     difficulty: int | None = Field(default=None, ge=0, le=1000, description="of generated courses; 0 by default")
     theme: Literal["overground", "underground", "castle"] | None = Field(

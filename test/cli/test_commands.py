@@ -18,7 +18,7 @@ WITHOUT = (
 )
 
 
-@pytest.mark.parametrize("command", ["run", "eval", "train", "replay", "play", "show", "reproduce"])
+@pytest.mark.parametrize("command", ["run", "eval", "solve", "train", "replay", "play", "show", "reproduce"])
 def test_help_has_an_example_and_loads_no_numpy(command):
     process = start(sys.executable, "-X", "importtime", *MARIO[1:], command, "--help")
     output, imports = process.communicate()
