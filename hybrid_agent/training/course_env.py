@@ -42,7 +42,7 @@ from mario_sim.tasks.views.window import observe_bodies
 from mario_sim.tasks.worlds import Specs
 from mario_sim.tiles import SOLID, Grid, Tile
 from svp_planner import observation as svp
-from svp_planner.arrival import GoalType
+from svp_planner.arrival import GoalType, Tolerance, has_arrived
 from svp_planner.network import Features, Floats
 from svp_planner.observation import (
     FloodFill,
@@ -74,6 +74,7 @@ _WIDTH = 190
 _MOST_STEPS = 300
 _ONWARD_PERCENT = 22
 _RESET_STEPS, _WHOLE_COURSE = 14, -1
+_TOLERANCE = Tolerance(landing_speed=np.inf, rows_above=3)  # among enemies, Mario need not slow down or drop
 _GOLDEN_RATIO = 0.618034  # spreads the worlds that use reset states evenly over the courses and the cautions
 
 
@@ -131,9 +132,8 @@ class CourseEnv:
 
     def play(self, timestep: Timestep, trial_steps: int) -> None:
         _play(self._state, timestep, trial_steps, self.training_skill, self._over)
-        for world in np.flatnonzero(
-            (timestep.ends == End.HURT) & (self._state.trials["steps_left"] == _WHOLE_COURSE)
-        ).tolist():
+        hurt = (timestep.ends == End.HURT) & (self._state.trials["steps_left"] == _WHOLE_COURSE)
+        for world in np.flatnonzero(hurt).tolist():
             self._resets.keep(world)
 
 
@@ -216,9 +216,9 @@ def _observe(state: _EnvState, timestep: Timestep, cautions: Floats) -> None:
 
 
 @inlined
-def _is_done(world: World, trial: Any, before: tuple[float, int, int, int, int]) -> bool:
-    mario, (x, size, kills, coins, above) = world.mario, before
-    column, row = cell_of(mario.x), cell_of(mario.y)
+def _is_done(world: World, trial: Any, before: tuple[float, float, int, int, int, int]) -> bool:
+    mario, (x, y, size, kills, coins, above) = world.mario, before
+    column = cell_of(mario.x)
     if trial.goal_type == ObjectiveType.CATCH:
         caught = world.kills > kills if trial.kind <= Kind.GOOMBA else mario.size > size or world.coins > coins
         return caught and abs(mario.x - trial.x) < 48
@@ -229,19 +229,17 @@ def _is_done(world: World, trial: Any, before: tuple[float, int, int, int, int])
     if trial.goal_type == ObjectiveType.BUMP:
         touching = column == trial.column and cell_of(mario.y - mario.height - 4) == trial.row - 1
         return touching or tile_at(world, trial.column, trial.row - 1) != above
-    if trial.goal_type == GoalType.LAND:
-        return mario.on_ground and (column, row) == (trial.column, trial.row)
-    passed = min(cell_of(x), column) <= trial.column <= max(cell_of(x), column)
-    return passed and trial.row - 3 <= row <= trial.row
+    waypoint, now = (trial.column, trial.row), (mario.x, mario.y)
+    return has_arrived(trial.goal_type, waypoint, (x, y), now, mario.vx, mario.on_ground, _TOLERANCE)
 
 
 @inlined
 def _try_action(spec: ObservationSpec, episode: EpisodeState, trial: Any, action: int) -> End:
     world, mario = episode.world, episode.world.mario
-    before = mario.x, mario.size, world.kills, world.coins, tile_at(world, trial.column, trial.row - 1)
+    before = mario.x, mario.y, mario.size, world.kills, world.coins, tile_at(world, trial.column, trial.row - 1)
     trial.previous_action = mirrored_action(action, trial.way)
     competition.step(episode, ACTION_KEYS[trial.previous_action])
-    if world.outcome == Outcome.DEAD or mario.size < before[1]:
+    if world.outcome == Outcome.DEAD or mario.size < before[2]:
         return End.HURT
     if world.outcome == Outcome.WON or _is_done(world, trial, before):
         return End.ARRIVED
@@ -265,10 +263,7 @@ def _play(
         if endless and end == End.GOES_ON:
             timestep.rewards[index] = 1 - np.exp((x - episode.world.mario.x) / (16 * ONWARD_COLUMNS))
         trial.age = trial.age + 1 if end == End.GOES_ON else 0
-        too_long = (
-            episode.steps > _MOST_STEPS and trial.age == 0
-            if trial.steps_left == _WHOLE_COURSE
-            else trial.steps_left == 0
-        )
+        played_out = episode.steps > _MOST_STEPS and trial.age == 0
+        too_long = played_out if trial.steps_left == _WHOLE_COURSE else trial.steps_left == 0
         over[index] = too_long or episode.world.outcome != Outcome.PLAYING
         trial.steps_left -= trial.steps_left > 0

@@ -1,0 +1,1 @@
+jump_frames: 8
