@@ -80,17 +80,27 @@ def save_arrays(path: Path, kind: str, version: int, facts: Mapping[str, Any], a
         np.savez_compressed(file, header=np.array(header), **arrays)
 
 
-def load_arrays(path: Path, kind: str, newest: int) -> tuple[dict[str, Any], dict[str, NDArray]]:
-    """The header and the arrays of a file from `save_arrays`."""
+@contextmanager
+def _opened(path: Path, kind: str) -> Iterator[tuple[dict[str, Any], Any]]:
     if not path.is_file():
         raise InputError(f"{path}: no such file")
     try:
         with np.load(path) as file:
-            arrays = dict(file)
-        header = json.loads(arrays.pop("header").item())
-        found = header["kind"]
+            yield dict(json.loads(file["header"].item())), file
     except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
         raise InputError(f"{path} is damaged, or is not a file of {kind}") from None
+
+
+def load_header(path: Path) -> dict[str, Any]:
+    """Of a file from `save_arrays`, of any kind."""
+    with _opened(path, "arrays") as (header, _):
+        return header
+
+
+def load_arrays(path: Path, kind: str, newest: int) -> tuple[dict[str, Any], dict[str, NDArray]]:
+    """The header and the arrays of a file from `save_arrays`."""
+    with _opened(path, kind) as (header, file):
+        arrays, found = {name: file[name] for name in file if name != "header"}, header["kind"]
     if found != kind:
         raise InputError(f"{path} holds {found}, not {kind}")
     check_format(path, header.get("format"), newest)

@@ -70,7 +70,7 @@ def train(
     request = Request(agent, out, rng, options, checked_world(world), agent_settings(settings), settings_file)
     training = trainer.prepare(request)
     with (
-        claimed_folder(request, trainer, training, trainers.values(), overwrite),
+        claimed_folder(request, training, trainers, overwrite),
         closing(TerminalMonitor(agent, out, Workers(jobs, scheduler))) as monitor,
     ):
         summary = training.run(monitor)

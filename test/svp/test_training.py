@@ -5,49 +5,43 @@ import os
 import signal
 
 import pytest
-from command import MARIO, mario, refusal, start, wait_until
+from command import MARIO, start, wait_until
+from training import refused, settings, train
 
+from mario_bringup.agents import make_agent
+from mario_sim.errors import InputError
 from mario_sim.storage import load_arrays
+from mario_sim.tasks.episode import Episode, play
+from mario_sim.tasks.options import WorldOptions
+from mario_sim.tasks.worlds import Specs
 
 pytest.importorskip("torch", reason="the train extra is not installed")
 
-SMALL = (
-    "--set",
-    "layers=[64]",
-    "--set",
-    "skill.batch=256",
-    "--set",
-    "skill.learning_rate=0.005",
-    "--set",
-    "rounds=[0.5, 0.5]",
-)
+SMALL = settings("layers=[64]", "skill.batch=256", "skill.learning_rate=0.005", "rounds=[0.5, 0.5]")
 
 
 def test_training_learns_resumes_after_ctrl_c_and_gives_weights_that_play(tmp_path):
     (tmp_path / "physics.yaml").write_text("jump_frames: 8")
     out = tmp_path / "run"
-    command = "train", "svp", "--budget", 0.003, *SMALL, "--physics", tmp_path / "physics.yaml", "--out", out
-    process = start(*MARIO, *command)
+    command = "svp", "--budget", 0.003, *SMALL, "--physics", tmp_path / "physics.yaml", "--out", out
+    process = start(*MARIO, "train", *command, "--jobs", 1)
     wait_until((out / "checkpoint.npz").exists)
     os.killpg(process.pid, signal.SIGINT)
     assert "the same command resumes" in process.communicate()[1]
     assert process.returncode == 130
     before = load_arrays(out / "checkpoint.npz", "SVP training", 1)[0]["curve"]
-    assert "another recipe" in refusal("train", "svp", "--out", out)
-    assert "525,000 decisions" in mario(*command)
+    assert "another recipe" in refused("svp", "--out", out)
+    assert "525,000 decisions" in train(*command)
     rows = list(csv.DictReader((out / "curve.csv").open()))
     assert [float(row["success"]) for row in rows[: len(before)]] == [row["success"] for row in before]
     skill = [float(row["success"]) for row in rows if row["network"] == "skill"]
     assert min(skill[-5:]) > max(skill[2:7]) + 0.1
     assert load_arrays(out / "weights.npz", "SVP weights", 1)[0]["recipe"]["physics"]["jump_frames"] == 8
-    assert "won" in mario("eval", "svp", "--weights", out, "--maze", "0-9")
-    assert "trained for svp, not svp-basis" in refusal("eval", "svp-basis", "--weights", out)
-
-
-def test_hybrid_trains_its_networks_and_its_objectives(tmp_path):
-    mario("train", "hybrid", "--budget", 0.0004, "--set", "layers=[32]", "--out", tmp_path)
-    assert load_arrays(tmp_path / "tables.npz", "SARSA tables", 1)[0]["episodes"] == 2
-    assert "frames" in mario("eval", "hybrid", "--weights", tmp_path, "--time-limit", 5)
+    agent = make_agent("svp", {"weights": out})
+    mazes = Specs.of(WorldOptions(maze="0-29", family="paper", physics=tmp_path / "physics.yaml"), "navigation")
+    assert sum(play(agent, Episode(spec))["outcome"] == "won" for spec in mazes) >= 6  # untrained, it wins none
+    with pytest.raises(InputError, match="trained for svp, not svp-basis"):
+        make_agent("svp-basis", {"weights": out})
 
 
 @pytest.mark.parametrize(
@@ -59,4 +53,4 @@ def test_hybrid_trains_its_networks_and_its_objectives(tmp_path):
     ],
 )
 def test_bad_options_get_one_line(options, cause, tmp_path):
-    assert cause in refusal("train", "svp", "--out", tmp_path, *options)
+    assert cause in refused("svp", "--out", tmp_path, *options)

@@ -1,0 +1,58 @@
+"""`mario train hybrid`, on tiny budgets."""
+
+import csv
+import shutil
+from statistics import mean
+
+import pytest
+import yaml
+from command import ROOT
+from training import settings, train
+
+from mario_bringup.agents import make_agent
+from mario_sim.storage import load_arrays
+from mario_sim.tasks.episode import Episode, play
+from mario_sim.tasks.options import WorldOptions
+from mario_sim.tasks.worlds import Specs
+
+pytest.importorskip("torch", reason="the train extra is not installed")
+
+SAMPLES = ROOT / "test/samples/format-1"
+SMALL = settings("layers=[64]", "eyes=[16]", "rounds=[1]", "estimator.decisions=1")
+HASTY = settings(
+    "skill.batch=256",
+    "skill.learning_rate=0.005",
+    "skill.rollout=4",
+    "skill.entropy_weight=0.01",
+    "skill.reckless_share=1",
+    "skill.drill_share=0.1",
+)
+
+
+def returns_with(weights, seeds):
+    agent, specs = make_agent("hybrid", {"weights": weights}), WorldOptions(seed=seeds, time_limit=60)
+    return [play(agent, Episode(spec))["return"] for spec in Specs.of(specs, "competition")]
+
+
+def test_the_skill_and_the_objectives_learn(tmp_path):
+    """A skill that does not learn reaches under a fifth of its waypoints, and earns about -13."""
+    train("hybrid", "--budget", 0.002, *SMALL, *HASTY, "--out", tmp_path)
+    assert float(list(csv.DictReader((tmp_path / "curve.csv").open()))[-1]["success"]) > 0.45
+    assert mean(returns_with(tmp_path, "0-19")) > 3
+    header, tables = load_arrays(tmp_path / "tables.npz", "SARSA tables", 1)
+    assert header["episodes"] == 7
+    assert len(set(tables["values"][:, 0].tolist())) > 3
+
+
+def test_released_weights_play():
+    assert len(returns_with(SAMPLES / "hybrid", "0")) == 1
+
+
+def test_a_released_checkpoint_resumes_from_its_stored_recipe(tmp_path):
+    shutil.copytree(SAMPLES / "hybrid-interrupted", tmp_path / "run")
+    before = load_arrays(tmp_path / "run/checkpoint.npz", "SVP training", 1)[0]
+    (tmp_path / "recipe.yaml").write_text(yaml.safe_dump(before["recipe"]))
+    assert "25,000 decisions" in train("hybrid", "--settings", tmp_path / "recipe.yaml", "--out", tmp_path / "run")
+    after = load_arrays(tmp_path / "run/checkpoint.npz", "SVP training", 1)[0]
+    assert after["curve"][: len(before["curve"])] == before["curve"]
+    assert after["recipe"] == before["recipe"]
