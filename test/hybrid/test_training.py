@@ -9,7 +9,7 @@ import yaml
 from command import ROOT
 from training import settings, train
 
-from mario_bringup.agents import make_agent
+from mario_bringup.pipeline import make_agent
 from mario_sim.storage import load_arrays
 from mario_sim.tasks.episode import Episode, play
 from mario_sim.tasks.options import WorldOptions

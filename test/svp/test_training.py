@@ -8,7 +8,7 @@ import pytest
 from command import MARIO, start, wait_until
 from training import refused, settings, train
 
-from mario_bringup.agents import make_agent
+from mario_bringup.pipeline import make_agent
 from mario_sim.errors import InputError
 from mario_sim.storage import load_arrays
 from mario_sim.tasks.episode import Episode, play
