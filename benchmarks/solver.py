@@ -41,8 +41,8 @@ def _files() -> None:
     winnable = np.array([path not in doubtful for path in paths])
     routes = np.array([path.is_relative_to(LEVELS / "routes") for path in paths])
     won, milliseconds = _timed(Level.read, paths)
-    report("files that are known to be winnable", won[winnable].sum(), f"won of {winnable.sum()}")
-    report("the other files", won[~winnable].sum(), f"won of {(~winnable).sum()}")
+    print(f"  won {won[winnable].sum()} of the {winnable.sum()} files that are known to be winnable")
+    print(f"  won {won[~winnable].sum()} of the other {(~winnable).sum()}")
     report("median for a file, reading included", median(milliseconds), "ms")
     report(f"{PEER} ({PEER_MS} ms) takes", PEER_MS / median(milliseconds), "times as long")
     report(f"all {len(paths)} files, the unsolved included", milliseconds.sum() / 1000, "s")
@@ -68,7 +68,9 @@ def _solve_the_largest() -> None:
     tiles[-course.height :], spawns[-course.height :] = course.tiles, course.spawns
     tiles[:, -200:-100] = Tile.AIR
     start = feet_in((2, MAX_HEIGHT - course.height))
-    solution = solve(Level.from_grids(tiles, spawns, course.exit, start), 100 * BUDGET)
+    level = Level.from_grids(tiles, spawns, course.exit, start)
+    del tiles, spawns
+    solution = solve(level, 100 * BUDGET)
     assert solution.reason == "budget"
     assert solution.furthest_column > MAX_WIDTH - 200
 
@@ -92,4 +94,4 @@ def main() -> None:
 
 if __name__ == "__main__":
     _solve_the_largest()
-    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6)

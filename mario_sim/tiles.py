@@ -57,7 +57,7 @@ GIVES_POWER_UP = _table(Tile.POWER_UP_QUESTION, Tile.POWER_UP_BRICK)
 
 def standing_cells(tiles: Grid) -> NDArray[np.bool_]:
     """By [row, column]: the cell is open, above a floor, and not inside the earth."""
-    standing = ~SOLID[tiles] & (tiles != Tile.BURIED)
+    standing = ~SOLID[tiles] & (tiles != Tile.BURIED.value)
     standing[:-1] &= FLOOR[tiles[1:]]
     standing[-1] = False
     return standing

@@ -118,14 +118,14 @@ def parse_level(text: str) -> Contents:
         for codes in (flat, flat.translate(_TILE_OF), flat.translate(_SPAWN_OF))
     )
     if b"*" in flat:
-        tiles[_tops(symbols == ord("*"))] = Tile.CANNON_MUZZLE
+        tiles[_tops(symbols == ord("*"))] = Tile.CANNON_MUZZLE.value
     if b"T" in flat:
-        spawns[_piranha_cells(symbols, tiles)] = Kind.PIRANHA
+        spawns[_piranha_cells(symbols, tiles)] = Kind.PIRANHA.value
     goal = _goal_in(flat, width)
     exit = None if goal else width - 1
     if b"F" in flat:
         flags = symbols == ord("F")
-        tiles[-1, flags[-1]] = Tile.GROUND
+        tiles[-1, flags[-1]] = Tile.GROUND.value
         exit = int(flags.any(0).nonzero()[0][-1])
     marked = _leftmost_lowest(symbols == ord("M")) if b"M" in flat else None
     return Contents(tiles, spawns, exit, feet_in(marked or _first_place_to_stand(tiles)), goal)

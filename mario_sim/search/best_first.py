@@ -13,7 +13,7 @@ from mario_sim.search.checkpoints import is_kept, restore, save, saved_world
 from mario_sim.search.distances import Distances
 from mario_sim.search.frontier import Frontier, pop, push, size_of
 from mario_sim.search.likeness import Visits
-from mario_sim.search.moves import MOVE_COUNT, MOVES, POINTLESS, keys_of
+from mario_sim.search.moves import MOVE_COUNT, MOVES, POINTLESS, keys_of, presses_on
 from mario_sim.search.priority import KEYS_A_NODE, rank, repetition_cost
 from mario_sim.search.state import Search, Stop
 from mario_sim.tasks.platformer import STEP_FRAMES
@@ -40,16 +40,18 @@ def _has_room(search: Search, nodes: Nodes) -> bool:
 
 @inlined
 def _play_move(search: Search, world: World, keys: int, frames: int, reached: NDArray[np.bool_]) -> int:
-    """Hold the keys for these frames, and then for as many steps as the game is frozen. Returns the outcome."""
+    """Hold the keys for these frames, or until Mario gains a chance to jump, in whole steps. Returns the outcome."""
     mario, until = world.mario, world.frames + frames
+    could_jump = mario.may_jump
     search.work += _WORK_A_MOVE
     while world.frames < until or world.frozen_frames or world.frames % STEP_FRAMES:
         play_frame(world, keys)
         search.work += 1 + world.listed
         column, row = min(cell(mario.x), world.width - 1), cell(mario.y)
-        search.furthest_column = max(search.furthest_column, column)
-        if mario.y >= 0 and row < world.height:
-            reached[row, column] = True
+        if row < world.height:
+            search.furthest_column = max(search.furthest_column, column)
+            if mario.y >= 0:
+                reached[row, column] = True
         if is_in_cell(world, search.goal_column, search.goal_row):
             return Outcome.WON.value
         if world.outcome != Outcome.PLAYING:
@@ -57,6 +59,8 @@ def _play_move(search: Search, world: World, keys: int, frames: int, reached: ND
         if world.frames >= search.limit:
             search.time_matters = True
             return Outcome.TIMEOUT.value
+        if mario.may_jump and not could_jump and world.frames % STEP_FRAMES == 0:
+            until = world.frames
     return Outcome.DEAD.value if mario.y > TILE_PIXELS * world.height else Outcome.PLAYING.value
 
 
@@ -76,7 +80,7 @@ def advance(
     if not search.nodes:
         root = nodes[0]
         root.checkpoint = save(search, ring, world)
-        root.priority = root.blocks_changed = root.next_move = 0
+        root.priority = root.repetition_cost = root.blocks_changed = root.next_move = 0
         root.distance, root.heading = search.least_distance, 1
         push(frontier, 0.0, 0)
         search.nodes = 1
@@ -107,11 +111,11 @@ def advance(
         if outcome != Outcome.PLAYING:
             continue
         child.blocks_changed = parent.blocks_changed + blocks_changed_since(world, saved.last_edit)
-        cost = repetition_cost(search, visits, world, child.blocks_changed)
-        if cost < 0:
+        child.repetition_cost = repetition_cost(search, visits, world, child.blocks_changed)
+        if child.repetition_cost < 0:
             continue
 
-        rank(search, distances, world, parent, child, cost)
+        rank(search, distances, world, parent, child, presses_on(saved, move))
         child.checkpoint = save(search, ring, world)
         push(frontier, float(child.priority), search.nodes)
         search.nodes += 1

@@ -12,24 +12,24 @@ from mario_sim.tasks.platformer import STEP_FRAMES
 POINTLESS = -1
 
 _FORWARD, _STILL, _BACK = 1, 0, -1
-_SHORT, _LONG, _WAIT = STEP_FRAMES, 3 * STEP_FRAMES, 8 * STEP_FRAMES
+_SHORT, _LONG, _WAIT = STEP_FRAMES, 4 * STEP_FRAMES, 8 * STEP_FRAMES
 _STOMP_ACROSS, _STOMP_ABOVE, _STOMP_BELOW = 50, 10, 64  # pixels from Mario to a sprite that he might land on
 
 MOVES = np.array(
     [
         (_FORWARD, True, True, _LONG, 0),
         (_FORWARD, False, True, _LONG, 4),
-        (_FORWARD, False, True, _SHORT, 16),
-        (_BACK, True, True, _LONG, 16),
-        (_BACK, False, True, _LONG, 16),
-        (_STILL, False, False, _WAIT, 32),
+        (_FORWARD, False, True, _SHORT, 48),
+        (_BACK, True, True, _LONG, 48),
+        (_BACK, False, True, _LONG, 48),
+        (_STILL, False, False, _WAIT, 48),
         (_STILL, True, False, _LONG, 256),
         (_STILL, False, False, _LONG, 256),
         (_FORWARD, True, True, _SHORT, 256),
         # Last, the rest of the twelve actions, for a single step.
-        *((_BACK, toggles, True, _SHORT, 1024) for toggles in (False, True)),
-        *((_STILL, toggles, True, _SHORT, 1024) for toggles in (False, True)),
-        *((way, toggles, False, _SHORT, 2048) for way in (_STILL, _FORWARD, _BACK) for toggles in (False, True)),
+        *((_BACK, toggles, True, _SHORT, 2048) for toggles in (False, True)),
+        *((_STILL, toggles, True, _SHORT, 2048) for toggles in (False, True)),
+        *((way, toggles, False, _SHORT, 4096) for way in (_STILL, _FORWARD, _BACK) for toggles in (False, True)),
     ],
     np.dtype([("way", "i1"), ("toggles_jump", "?"), ("speed", "?"), ("frames", "u1"), ("delay", "f4")], align=True),
 )
@@ -48,6 +48,13 @@ def _can_jump_matter(saved: World) -> bool:
         if abs(sprite.x - mario.x) < _STOMP_ACROSS and -_STOMP_ABOVE < sprite.y - mario.y < _STOMP_BELOW:
             return True
     return False
+
+
+@inlined
+def presses_on(saved: World, number: int) -> bool:
+    """Whether a move is a long one forward that cuts no jump short."""
+    move = MOVES[number]
+    return move.way == _FORWARD and move.frames == _LONG and not (move.toggles_jump and saved.mario.jump_counter > 0)
 
 
 @inlined

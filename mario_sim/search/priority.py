@@ -26,10 +26,13 @@ _MOMENT_FRAMES = 16
 
 # What each earlier visit costs.
 _SIMILAR_COST = 256
-_AREA_COST, _AREA_COST_IN_THE_AIR = 4, 6
+_AREA_COST, _AREA_COST_IN_THE_AIR = 8, 10
 _MOMENT_COST, _LEAST_MOMENT_COST = 256, 512
 
+_FAST_VX, _PRESSING_ON_COST = 8, 8
 _LOOKAHEAD_FRAMES = 3
+_DEPTH_COST = 0.3  # for each pixel, since height is easier to lose than to gain
+_PIT_ROWS, _PIT_COST = 2, 256  # a fall through the lowest rows is seldom survived
 
 
 @inlined
@@ -80,12 +83,18 @@ def repetition_cost(search: Search, visits: Visits, world: World, blocks_changed
 
 
 @inlined
-def rank(search: Search, distances: Distances, world: World, parent: Node, child: Node, cost: int) -> None:
-    """Give the child its distance, its heading and its priority."""
+def rank(search: Search, distances: Distances, world: World, parent: Node, child: Node, pressed_on: bool) -> None:
+    """Give the child, which has its repetition cost, its distance, its heading and its priority."""
     mario = world.mario
     column, row = cell(mario.x), cell(mario.y - TILE_PIXELS // 2)
     distance, heading = distance_at(distances, column, row), heading_at(distances, column, row)
     child.distance = distance if distance < UNKNOWN else parent.distance
     child.heading = heading or (1 if mario.vx > 0 else -1 if mario.vx < 0 else parent.heading)
     lead = heading * (mario.x + _LOOKAHEAD_FRAMES * mario.vx - TILE_PIXELS * (column + 0.5))
-    child.priority = TILE_PIXELS * child.distance - lead + search.frame_cost * world.frames + cost
+    if pressed_on and heading * mario.vx > _FAST_VX:
+        # A running jump is followed to its end, since a pixel may decide it.
+        child.repetition_cost = min(child.repetition_cost, parent.repetition_cost + _PRESSING_ON_COST)
+    is_falling = mario.vy > 0 and not (mario.on_ground or mario.sliding)
+    danger = _DEPTH_COST * mario.y + _PIT_COST * (is_falling and mario.y > TILE_PIXELS * (world.height - _PIT_ROWS))
+    to_go = TILE_PIXELS * child.distance - lead
+    child.priority = to_go + danger + search.frame_cost * world.frames + child.repetition_cost

@@ -15,7 +15,7 @@ from mario_sim.search.workspace import Workspace
 from mario_sim.tasks.spec import EpisodeSpec
 from mario_sim.tiles import TILE_PIXELS, Tile
 
-BUDGET = 1_500_000
+BUDGET = 2_000_000
 """The work that a search may do without coming nearer to winning. A unit is one body moved for one frame."""
 
 _NO_GOAL = -1, -1
@@ -90,7 +90,7 @@ def _begin(spec: EpisodeSpec, budget: int) -> tuple[NDArray[np.void], Distances]
     search["limit"], search["budget"], search["least_distance"] = spec.limit, budget, distance
     # A frame is worth what Mario must cover in it, on average, to be in time.
     search["frame_cost"] = max(TILE_PIXELS * distance / spec.limit, _LEAST_FRAME_COST)
-    search["time_matters"] = (level.tiles == Tile.CANNON_MUZZLE.value).any()
+    search["time_matters"] = Tile.CANNON_MUZZLE in level.tiles.tobytes("F")
     return searches, distances
 
 

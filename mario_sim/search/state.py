@@ -43,6 +43,7 @@ NODE = np.dtype(
     [
         ("checkpoint", "i8"),
         ("priority", "f4"),
+        ("repetition_cost", "i4"),  # the part of that which like states caused
         ("distance", "i4"),
         ("parent", "i4"),
         ("blocks_changed", "i4"),  # bricks broken and hidden blocks shown, since the start

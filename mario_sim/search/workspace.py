@@ -13,10 +13,11 @@ from mario_sim.search.frontier import new_frontier
 from mario_sim.search.likeness import copy_visits, new_visits
 from mario_sim.search.state import NODE
 
-MOST_NODES = 768_000
-MOST_RING_BYTES = 48_000_000
+ROOMS = 750, 3_000, 12_000, 48_000, 384_000
+"""The nodes that it holds at each of its sizes."""
+MOST_RING_BYTES = 24_000_000
 
-_FIRST_NODES, _GROWTH = 750, 4
+_TILES_A_NODE = 16
 _RING_BYTES_A_NODE = 512
 _MOST_SPRITES = 65_536  # more than fit in view
 # What one move may add to the journal.
@@ -39,15 +40,18 @@ class Workspace:
         self._sprites = min(int(header["capacity"]), _MOST_SPRITES)
         self._journal_offset = int(header["sprites_offset"]) + self._sprites * SPRITE_BYTES
         self.buffer, self.ring = game[: self._journal_offset], np.empty(0, np.uint8)
-        self.nodes, self.frontier = np.empty(_FIRST_NODES, NODE), new_frontier(_FIRST_NODES)
-        self.visits = new_visits(KEY_ROOM * _FIRST_NODES)
-        self._fit_bytes(_FIRST_NODES)
+        # To grow is to copy the grids, so a large level starts with more room.
+        least = int(header["width"]) * int(header["height"]) // _TILES_A_NODE
+        room = next((room for room in ROOMS if room >= least), ROOMS[-1])
+        self.nodes, self.frontier = np.empty(room, NODE), new_frontier(room)
+        self.visits = new_visits(KEY_ROOM * room)
+        self._fit_bytes(room)
 
     def grow(self) -> bool:
         """False if it is as large as it may be."""
-        room = min(_GROWTH * len(self.nodes), MOST_NODES)
-        if room == len(self.nodes):
+        if len(self.nodes) == ROOMS[-1]:
             return False
+        room = ROOMS[ROOMS.index(len(self.nodes)) + 1]
         self.nodes, self.frontier = _enlarged(self.nodes, room), _enlarged(self.frontier, room + 1)
         visits, self.visits = self.visits, new_visits(KEY_ROOM * room)
         copy_visits(visits, self.visits)

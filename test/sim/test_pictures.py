@@ -1,9 +1,11 @@
 import numpy as np
+import pytest
 from PIL import Image
 
-from mario_sim import Game, Level
+from mario_sim import Game, Level, solve
 from mario_sim.agent import Overlay
-from mario_sim.drawing import film
+from mario_sim.drawing import film, level_png
+from mario_sim.drawing.level_png import write_level_png
 from mario_sim.drawing.picture import Marks, Painter
 from mario_sim.drawing.sprite_art import sprite_pixels
 from mario_sim.drawing.tile_art import ATLAS
@@ -39,3 +41,36 @@ def test_a_long_film_skips_frames(tmp_path, monkeypatch):
     monkeypatch.setattr(film, "MOST_PICTURES", 20)
     film.write_gif(tmp_path / "a.gif", [film.Scene(EpisodeSpec.of("manual", Level.generate()), "2" * 50)])
     assert Image.open(tmp_path / "a.gif").n_frames == 18
+
+
+@pytest.fixture(params=[16, 4], ids=["art", "flat"])
+def changed_cells(request, tmp_path, monkeypatch):
+    """By [row, column]: where the picture of a level and a solution differs from that of another level alone."""
+    scale = request.param
+
+    def pixels(level, solution=None):
+        monkeypatch.setattr(level_png, "MOST_PIXELS", level.tiles.size * scale**2)
+        write_level_png(tmp_path / "level.png", level, solution)
+        with Image.open(tmp_path / "level.png") as image:
+            return np.array(image.convert("RGB")).reshape(level.height, scale, level.width, -1)
+
+    return lambda plain, *shown: (pixels(plain) != pixels(*shown)).any((1, 3))
+
+
+def test_a_level_s_picture_shows_its_goal_and_its_enemies_beside_its_exit(changed_cells):
+    plain, full = (Level.parse(f"{'-' * 200}\n{row}\n{'X' * 200}") for row in ("M----F", "M-+--F" + "-" * 150 + "g"))
+    assert np.argwhere(changed_cells(plain, full)).tolist() == [[1, 2], [1, 156]]
+
+
+def test_a_win_is_drawn_as_a_line_from_the_start_to_the_exit(changed_cells):
+    level = Level.parse("-" * 20 + "\n-" * 9 + "\n--M-----------F\n" + "X" * 20)
+    changed = changed_cells(level, level, solve(level))
+    assert np.flatnonzero(changed.any(0)).tolist() == list(range(2, 15))
+    assert not changed[:4].any()
+
+
+def test_an_unsolved_level_is_tinted_where_mario_has_been(changed_cells):
+    level = Level.parse("########\n#---#---\n#M--#--F\n########")
+    solution = solve(level)
+    assert solution.reached.any()
+    assert np.array_equal(changed_cells(level, level, solution), solution.reached)
