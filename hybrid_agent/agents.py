@@ -4,6 +4,8 @@ from pathlib import Path
 
 from mario_sim.agent_spec import AgentSpec, Stage
 
+SHIPPED = Path(__file__).parent / "weights/hybrid"
+
 AGENTS = {
     "hybrid": AgentSpec(
         tasks=("competition",),
@@ -14,7 +16,7 @@ AGENTS = {
         ),
         independent_episodes=True,
         trainer="hybrid_agent.training.trainer:TRAINER",
-        shipped_weights=Path(__file__).parent / "weights/hybrid",
+        shipped_weights=SHIPPED,
         weight_files=("weights.npz", "tables.npz"),
     )
 }

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from hybrid_agent.agents import SHIPPED
 from hybrid_agent.observation import encode_caution, encode_state, encode_waypoint, feature_count, goal_type_at
 from hybrid_agent.recipe import CAUTION, CourseObservation
 from hybrid_agent.sprite_features import MOST_SPRITES, ROW_FEATURES
@@ -17,7 +18,6 @@ from svp_planner.inference import Encoder, Inference
 from svp_planner.model import Model, Weights
 from svp_planner.network import LANES, Network, network_of, output, put_in_lane, run_lanes, run_shared
 
-SHIPPED = Path(__file__).parent / "weights/hybrid"
 STORED_SPRITE_ENCODER = "eyes"
 """Its name among the arrays of weights and checkpoints."""
 
@@ -26,14 +26,15 @@ _IMAGINED_ACTION = action_index(1)
 
 class _Extension(NamedTuple):
     sprite_encoder: Network
-    previous_action: NDArray[np.int64]
+    conditions: NDArray[np.float64]
+    """The caution and the previous action."""
 
 
 def load_model(folder: Path | None, name: str) -> Model:
     """The "skill" or the "estimator", from a folder or as shipped."""
     weights = Weights("hybrid", folder or SHIPPED)
     spec = CourseObservation(**weights.recipe["sight"]).spec()
-    extension = _Extension(network_of(weights.arrays, f"{name}_{STORED_SPRITE_ENCODER}"), np.zeros(1, np.int64))
+    extension = _Extension(network_of(weights.arrays, f"{name}_{STORED_SPRITE_ENCODER}"), np.zeros(2))
     model = Model(weights.inference(name, spec, feature_count(spec), extension), _ENCODER)
     condition(model, CAUTION, IDLE)
     return model
@@ -41,13 +42,15 @@ def load_model(folder: Path | None, name: str) -> Model:
 
 def condition(model: Model, caution: float, previous_action: int) -> None:
     """Set the inputs that a snapshot does not hold."""
-    encode_caution(model.inference.spec, caution, model.inference.features)
-    model.inference.extension.previous_action[0] = previous_action
+    conditions = model.inference.extension.conditions
+    conditions[0], conditions[1] = caution, previous_action
 
 
 @inlined
 def _encode_state(inference: Inference, tiles: Grid, bodies: Bodies, way: int, imagined: bool) -> None:
-    previous_action = _IMAGINED_ACTION if imagined else inference.extension.previous_action[0]
+    conditions = inference.extension.conditions
+    previous_action = _IMAGINED_ACTION if imagined else int(conditions[1])
+    encode_caution(inference.spec, conditions[0], inference.features)
     encode_state(inference.spec, tiles, bodies, way, previous_action, inference.fill, inference.features)
 
 

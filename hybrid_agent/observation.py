@@ -9,7 +9,7 @@ import numpy as np
 
 from hybrid_agent.sprite_features import SPRITE_FEATURES, encode_sprites
 from mario_sim.bearings import cell_of
-from mario_sim.jit import inlined, internal, kernel
+from mario_sim.jit import inlined, internal
 from mario_sim.kinds import Kind
 from mario_sim.snapshot import Bodies
 from mario_sim.tiles import Grid, Tile
@@ -38,9 +38,9 @@ def feature_count(spec: ObservationSpec) -> int:
     return input_count(spec) + SPRITE_FEATURES
 
 
-@kernel
+@inlined
 def encode_caution(spec: ObservationSpec, caution: float, features: Features) -> None:
-    """How much harm weighs against arriving. It stays until it is encoded again."""
+    """How much harm weighs against arriving."""
     features[shared_count(spec) - spec.state_extras] = quantize(np.log2(caution / 16))
 
 

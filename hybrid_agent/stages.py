@@ -5,7 +5,8 @@ from typing import Any
 from pydantic import Field
 
 from hrl_agent.learner import Learner
-from hybrid_agent.model import SHIPPED, load_model
+from hybrid_agent.agents import SHIPPED
+from hybrid_agent.model import load_model
 from hybrid_agent.objective import Objective
 from hybrid_agent.recipe import CAUTION, LEAST_CAUTION, MOST_CAUTION, PLANNING
 from hybrid_agent.routing import CourseController, CoursePlanner

@@ -4,6 +4,8 @@ from pathlib import Path
 
 from mario_sim.agent_spec import AgentSpec, Stage
 
+SHIPPED = Path(__file__).parent / "weights"
+
 
 def _svp(name: str) -> AgentSpec:
     return AgentSpec(
@@ -14,7 +16,7 @@ def _svp(name: str) -> AgentSpec:
         ),
         independent_episodes=True,
         trainer="svp_planner.training.trainer:TRAINER",
-        shipped_weights=Path(__file__).parent / "weights" / name,
+        shipped_weights=SHIPPED / name,
         weight_files=("weights.npz",),
     )
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from mario_sim.errors import InputError
 from mario_sim.storage import load_arrays, save_arrays
+from svp_planner.agents import SHIPPED
 from svp_planner.inference import TILE_ENCODER, Encoder, Inference
 from svp_planner.network import network_of
 from svp_planner.observation import ObservationSpec, input_count, new_flood_fill
@@ -18,7 +19,6 @@ FORMAT = 1
 FILE_NAME = "weights.npz"
 
 _KIND = "SVP weights"
-_SHIPPED = Path(__file__).parent / "weights"
 
 
 class Model(NamedTuple):
@@ -51,6 +51,6 @@ class Weights:
 
 def load_model(agent: str, folder: Path | None, name: str) -> Model:
     """The "skill" or the "estimator" of an agent, from a folder or as shipped."""
-    weights = Weights(agent, folder or _SHIPPED / agent)
+    weights = Weights(agent, folder or SHIPPED / agent)
     spec, caution = ObservationSettings(**weights.recipe["sight"]).spec(), weights.recipe["skill"].get("caution", 0)
     return Model(weights.inference(name, spec, input_count(spec)), TILE_ENCODER, float(caution))

@@ -5,7 +5,15 @@ from typing import Annotated, Any
 
 import typer
 
-from mario_cli.commands.options import AgentSettings, Jobs, Scheduler, agent_settings, checked_world, with_world
+from mario_cli.commands.options import (
+    AgentSettings,
+    Jobs,
+    Scheduler,
+    agent_settings,
+    checked_world,
+    refuse_options,
+    with_world,
+)
 
 
 @with_world
@@ -58,13 +66,12 @@ def train(
     if agent not in trainers:
         raise InputError(f"cannot train '{agent}' (known: {', '.join(trainers)})")
     if overwrite and resume:
-        raise InputError("--overwrite and --resume do not go together")
+        raise InputError("--resume and --overwrite do not go together")
     trainer = trainers[agent]
     tables = {"episodes": episodes, "runs": runs, "also_difficulty": also_difficulty, "weights": weights}
     options = tables | {"jobs": jobs, "scheduler": scheduler, "budget": budget, "device": device}
     options = {name: value for name, value in options.items() if value is not None}
-    if refused := [name for name in world | options if name not in trainer.options]:
-        raise InputError(f"--{refused[0].replace('_', '-')} does not apply to training {agent}")
+    refuse_options(f"training {agent}", **{name: True for name in world | options if name not in trainer.options})
     if trainer.extra:
         require(trainer.extra, f"training {agent}")
     request = Request(agent, out, rng, options, checked_world(world), agent_settings(settings), settings_file)
