@@ -71,7 +71,7 @@ def _lines_of(path: Path) -> Iterator[tuple[int, str]]:
     """Those that are not blank, with their numbers. Only one is held at a time."""
     unpacked = 0
     try:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
             for number, text in enumerate(iter(lambda: file.readline(MAX_FILE_BYTES + 1), ""), 1):
                 unpacked += len(text)
                 if len(text) > MAX_FILE_BYTES:

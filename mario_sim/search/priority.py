@@ -84,7 +84,7 @@ def repetition_cost(search: Search, visits: Visits, world: World, blocks_changed
 
 @inlined
 def rank(search: Search, distances: Distances, world: World, parent: Node, child: Node, pressed_on: bool) -> None:
-    """Give the child, which has its repetition cost, its distance, its heading and its priority."""
+    """Set the distance, the heading and the priority of a child whose repetition cost is known."""
     mario = world.mario
     column, row = cell(mario.x), cell(mario.y - TILE_PIXELS // 2)
     distance, heading = distance_at(distances, column, row), heading_at(distances, column, row)

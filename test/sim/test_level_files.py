@@ -56,7 +56,7 @@ def test_every_kind_of_symbol(tmp_path):
     ],
 )
 def test_untidy_files_give_the_same_level(tmp_path, saved):
-    assert Level.parse(saved) == read(tmp_path, CLEAN)
+    assert Level.parse(saved) == read(tmp_path, saved) == read(tmp_path, CLEAN)
 
 
 @pytest.mark.parametrize("title", ["1-1", "8-4", "2", "SMB1-1", "World 1-1", "Level 2", "# my castle", "Höhle"])
