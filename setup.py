@@ -5,7 +5,7 @@ from glob import glob
 from setuptools import find_packages, setup
 
 NAME = "infinite_mario"
-BAGS = ["mcap>=1.6", "rosbags>=0.10.11", "zstandard"]
+BAGS = ["mcap>=1.6", "rosbags>=0.11", "zstandard"]
 
 setup(
     name=NAME,

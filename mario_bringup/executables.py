@@ -36,6 +36,9 @@ CAUSE_VARIABLE = "MARIO_CAUSE_FILE"
 
 
 def _node_class(path: str) -> Any:
+    from mario_bringup.extras import require_recent_rclpy
+
+    require_recent_rclpy()
     module, name = path.split(":")
     return getattr(import_module(module), name)
 
@@ -75,19 +78,24 @@ def main(executable: str) -> None:
     stay_on_loopback()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # no node uses its threads, and starting them is slow
     from mario_sim.errors import InputError, cause_of
+
+    try:
+        finished = _spin(executable)
+    except (InputError, OSError) as error:
+        try:
+            Path(os.environ[CAUSE_VARIABLE]).write_text(cause_of(error), "utf-8", "replace")
+        except (KeyError, OSError):  # a full disk may be the very cause
+            print(f"{executable}: {cause_of(error)}", file=sys.stderr)
+        sys.exit(BAD_INPUT)
+    sys.exit(0 if finished or executable not in LEADERS else 130)
+
+
+def _spin(executable: str) -> bool:
+    found = _node_class(NODES.get(executable, "mario_bringup.ros.stage_node:StageNode"))
     from mario_sim.ros.node import spin
 
-    found = _node_class(NODES.get(executable, "mario_bringup.ros.stage_node:StageNode"))
     if executable == "simulator":
         from mario_sim.jit import announce_compiling
 
         announce_compiling()
-    try:
-        finished = spin(partial(found, executable) if executable in STAGES else found, _refuse_unknown_parameters)
-    except (InputError, OSError) as error:
-        if cause_file := os.environ.get(CAUSE_VARIABLE):
-            Path(cause_file).write_text(cause_of(error), encoding="utf-8")
-        else:
-            print(f"{executable}: {cause_of(error)}", file=sys.stderr)
-        sys.exit(BAD_INPUT)
-    sys.exit(0 if finished or executable not in LEADERS else 130)
+    return spin(partial(found, executable) if executable in STAGES else found, _refuse_unknown_parameters)

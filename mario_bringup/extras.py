@@ -11,3 +11,10 @@ def require(extra: str, feature: str, otherwise: str = "") -> None:
     if find_spec(_MODULES[extra]) is None:
         install = f'pip install ".[{extra}]"'
         raise InputError(f"{feature} needs {_MODULES[extra]}: run {install} in infinite_mario's folder{otherwise}")
+
+
+def require_recent_rclpy() -> None:
+    """Our nodes run on its EventsExecutor."""
+    require("ros", "a node")
+    if find_spec("rclpy.experimental") is None:
+        raise InputError("our nodes need rclpy 7.1.4 or later, and this one is older: update your ROS 2 packages")

@@ -105,11 +105,11 @@ class Graph:
         if not started:
             raise InputError(f"{path} starts no node: none has the parameter 'executable'")
         graph = cls([_declared(name, shared | values, path) for name, values in started.items()])
-        for name, node in graph.nodes.items():
-            if not node.is_ours:
-                node.parameters = {key: value for key, value in sections.pop(name).items() if key not in _NAMING}
+        foreign = {name: sections.pop(name) for name, node in graph.nodes.items() if not node.is_ours}
         shared.pop("agent", None)
         graph._apply(sections, path)
+        for name, values in foreign.items():
+            graph.nodes[name].parameters |= {key: value for key, value in values.items() if key not in _NAMING}
         return graph
 
     def running(self, *executables: str) -> list[Node]:

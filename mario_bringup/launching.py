@@ -1,5 +1,7 @@
 """What every launch file is made of: its arguments, and a process for each node of its graph."""
 
+import sys
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,10 +13,11 @@ from launch_ros.actions import Node
 from mario_bringup.executables import BAD_INPUT, models_of, stay_on_loopback
 from mario_bringup.namespaces import claim_namespace
 from mario_bringup.parts import Part
-from mario_bringup.paths import config_folder
-from mario_bringup.processes import processes_of
+from mario_bringup.paths import PACKAGE, config_folder
+from mario_bringup.processes import Process, processes_of
 from mario_bringup.run import Run, resolve_run
 from mario_sim.errors import InputError
+from mario_sim.stopping import INTERRUPTED
 from mario_sim.tasks.options import WorldOptions
 from mario_sim.text import Typed
 
@@ -54,6 +57,7 @@ def _describe(agent: str, leader: str, settings: dict[str, str], more: dict[str,
     declared = [DeclareLaunchArgument(name, default_value="", description=text) for name, text in described.items()]
 
     def start(context: Any) -> list[Any]:
+        _refuse_unknown_arguments(context, described)
         given = {name: value for name in described if (value := context.launch_configurations[name])}
         arguments: dict[str, Any] = {name: given.get(name) for name in (*for_leader, "fast", "rate")}
         arguments["viewers"] = 1 + ("record" in given) if _is_true(given, "rviz") else None
@@ -63,6 +67,24 @@ def _describe(agent: str, leader: str, settings: dict[str, str], more: dict[str,
 
     stay_on_loopback()
     return LaunchDescription([*declared, OpaqueFunction(function=start)])
+
+
+def _refuse_unknown_arguments(context: Any, described: dict[str, str]) -> None:
+    """`ros2 launch` would ignore them. Where another file includes ours, they may be that file's."""
+    file = Path(context.locals.current_launch_file_path)
+    if {PACKAGE, file.name} <= set(sys.argv) or any(Path(each).resolve() == file.resolve() for each in sys.argv):
+        for name in (argument.partition(":=")[0] for argument in context.argv):
+            if name not in described:
+                raise InputError(f"unknown argument '{name}' (known: {', '.join(described)})")
+
+
+def _on_exit(node: Process, event: Any, context: Any) -> Any:
+    """An exception is the only way to a launch's exit status. A stage may be stopped and started again."""
+    is_essential = node.leads or node.writes
+    failed = is_essential and event.returncode not in (0, INTERRUPTED) and not context.is_shutdown
+    if failed or (node.is_ours and event.returncode == BAD_INPUT):
+        raise InputError(f"the node '{node.name}' failed")
+    return Shutdown() if is_essential and not context.is_shutdown else None
 
 
 def _is_true(given: dict[str, str], name: str) -> bool:
@@ -75,19 +97,18 @@ def _nodes(run: Run, given: dict[str, str]) -> list[Any]:
     (namespace, claim), scratch = claim_namespace(given.get("namespace")), TemporaryDirectory(prefix="mario-")
     _held.extend([claim, scratch])
     actions = [LogInfo(msg=f"the namespace is {namespace}")] if namespace != "/" else []
-    for name, (executable, *arguments), parameters, leads, _, writes in processes_of(run, Path(scratch.name)):
+    for node in processes_of(run, Path(scratch.name)):
         actions.append(
             Node(
-                executable=executable,
-                arguments=arguments,
-                name=name,
-                exec_name=name,
+                executable=node.program[0],
+                arguments=node.program[1:],
+                name=node.name,
+                exec_name=node.name,
                 namespace=namespace,
-                parameters=[parameters],
-                **({"sigterm_timeout": _SAVING_SECONDS} if writes else {}),
+                parameters=[node.parameters],
+                **({"sigterm_timeout": _SAVING_SECONDS} if node.writes else {}),
                 output="screen",
-                # Any other node may be stopped and started again while the graph runs.
-                on_exit=Shutdown() if leads else lambda event, _: Shutdown() if event.returncode == BAD_INPUT else None,
+                on_exit=partial(_on_exit, node),
             )
         )
     if _is_true(given, "rviz"):

@@ -12,7 +12,7 @@ from mario_bringup.run import Run
 from mario_sim.agent_spec import ROLES
 from mario_sim.errors import InputError
 from mario_sim.outputs import check_outputs
-from mario_sim.simulator_settings import Outputs
+from mario_sim.simulator_settings import MODELS, Outputs
 
 
 class Process(NamedTuple):
@@ -58,7 +58,10 @@ def _parameters_of(run: Run, node: Node, overwrite: bool) -> Parameters:
 
 
 def _for_the_simulator(run: Run) -> Parameters:
-    derived: Parameters = {"task": run.task, "player": json.dumps(run.player)}
+    derived: Parameters = {}
+    for model in MODELS:  # with their own types, where a launch argument was text
+        derived |= run.settings(model).model_dump(mode="json", exclude_unset=True, exclude_none=True)
+    derived |= {"task": run.task, "player": json.dumps(run.player)}
     if run.graph.running("recorder"):
         derived["await_recorder"] = True
     if any(ROLES[part.role].output == "action" for part in run.parts):

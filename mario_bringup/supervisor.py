@@ -1,5 +1,6 @@
 """Running a graph as one process a node, until its episodes end or anything goes wrong."""
 
+import ctypes
 import os
 import signal
 import subprocess
@@ -14,8 +15,9 @@ from mario_bringup.namespaces import claim_namespace
 from mario_bringup.processes import Process, processes_of
 from mario_bringup.run import Run
 from mario_sim.errors import InputError
-from mario_sim.stopping import SUPERVISOR_VARIABLE, Interrupted, Stop, stop_requests
+from mario_sim.stopping import Interrupted, Stop, stop_requests
 
+_PR_SET_PDEATHSIG = 1
 _POLL_SECONDS = 0.02
 _GRACE_SECONDS = 3.0
 _FOREIGN_SAVING_SECONDS = 15.0  # no longer, since rclpy's own spin() sometimes sleeps through a signal
@@ -49,26 +51,34 @@ def supervise(run: Run, namespace: str | None = None) -> None:
             finally:
                 killed = _stop_all(running, {name: _grace(node, ended_well) for name, node in nodes.items()})
         # A node can also fail as it closes its files.
-        for name in sorted(running, key=lambda name: name != first):
-            if running[name].returncode == BAD_INPUT and (folder / name).exists():
-                raise InputError((folder / name).read_text(encoding="utf-8"))
-        if first is None or (stop.requested and not ended_well):
-            raise Interrupted("stopped")
-        for name in sorted(running, key=lambda name: name != first):
-            status = running[name].returncode
-            if (name == first and not ended_well) or (nodes[name].is_ours and (name in killed or status > 0)):
-                how = f"killed by {signal.Signals(-status).name}" if status < 0 else f"exit status {status}"
-                raise InputError(f"the node '{name}' {'would not stop' if name in killed else 'died'} ({how})")
+        statuses = {name: running[name].returncode for name in sorted(running, key=lambda name: name != first)}
+        for name, status in statuses.items():
+            if status == BAD_INPUT and (folder / name).exists() and (cause := (folder / name).read_text("utf-8")):
+                raise InputError(cause)
+    if first is None or (stop.requested and not ended_well):
+        raise Interrupted("stopped")
+    for name, status in statuses.items():
+        if (name == first and not ended_well) or (nodes[name].is_ours and (name in killed or status > 0)):
+            how = f"killed by {signal.Signals(-status).name}" if status < 0 else f"exit status {status}"
+            raise InputError(f"the node '{name}' {'would not stop' if name in killed else 'died'} ({how})")
+        if name in killed:
+            print(f"The node '{name}' would not stop, and was killed.", file=sys.stderr)
 
 
 def _start(node: Process, namespace: str, cause_file: Path) -> subprocess.Popen:
     remaps = "-r", f"__node:={node.name}", "-r", f"__ns:={namespace}"
     return subprocess.Popen(
         [*node.program, "--ros-args", *remaps, "--params-file", node.parameters],
-        env=os.environ | {SUPERVISOR_VARIABLE: str(os.getpid()), CAUSE_VARIABLE: str(cause_file)},
-        # Ctrl-C reaches the whole process group, and must not break into a node's imports.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_IGN),
+        env=os.environ | {CAUSE_VARIABLE: str(cause_file)},
+        preexec_fn=_become_a_node,
     )
+
+
+def _become_a_node() -> None:
+    """Ctrl-C reaches the whole process group, and must not break into a node's imports. Nor may it outlive us."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
 
 
 def _first_to_end(processes: dict[str, subprocess.Popen], stop: Stop) -> str | None:

@@ -18,7 +18,7 @@ class Startup(Settings):
     start_paused: bool = Field(default=False, description="wait for the pause or the step service")
     stay_open: bool = Field(default=False, description="after the last episode, wait for a new goal or a reset")
     viewers: int = Field(default=0, ge=0, description="hold the first step until `markers` has this many subscribers")
-    await_recorder: bool = Field(default=False, description="play no step that the recorder is not ready for")
+    await_recorder: bool = Field(default=False, description="play no step before the recorder has the one before")
     await_last_answer: bool = Field(
         default=False, description="wait for the answer to an episode's last snapshot however long it takes"
     )

@@ -7,8 +7,6 @@ from dataclasses import dataclass
 
 INTERRUPTED = 130
 """The exit status after Ctrl-C."""
-SUPERVISOR_VARIABLE = "MARIO_SUPERVISOR"
-"""The process id of the `mario run` that started a node, which stops if that process is killed."""
 
 
 class Interrupted(Exception):

@@ -1,5 +1,7 @@
 """Running the `mario` command as a user would."""
 
+import contextlib
+import io
 import json
 import os
 import subprocess
@@ -32,6 +34,15 @@ def mario(*arguments, **options):
     return output
 
 
+def mario_here(*arguments):
+    """The same in this process, which is much faster. Bad input raises `InputError`."""
+    from mario_cli.__main__ import make_app
+
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        assert not make_app()(list(map(str, arguments)), standalone_mode=False)
+    return output.getvalue()
+
+
 def refusal(*arguments, **options):
     """The one line of a command that fails."""
     process = start(*MARIO, *arguments, **options)
@@ -52,6 +63,10 @@ def wait_until(condition, seconds=PATIENCE, between=lambda: time.sleep(0.02)):
         assert time.monotonic() < deadline, "waited in vain"
         between()
     return value
+
+
+def pid_of(run, node):
+    return next(pid for pid, line in group_of(run).items() if f"__node:={node} " in line)
 
 
 def group_of(process):

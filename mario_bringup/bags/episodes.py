@@ -3,16 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from mario_bringup.bags.reader import Bag, decode
+from mario_bringup.bags.snapshots import Gatherer
 from mario_sim.drawing.film import MOST_EPISODES, Scene
 from mario_sim.errors import InputError
 from mario_sim.ros import topics, wire
-from mario_sim.ros.snapshot_codec import Timing, packed_stamp, unpack_snapshot
+from mario_sim.ros.snapshot_codec import Timing, unpack_snapshot
 from mario_sim.ros.topics import Topic
 from mario_sim.snapshot import Snapshot
 from mario_sim.tasks.episode import Episode
@@ -20,6 +22,9 @@ from mario_sim.tasks.spec import EpisodeSpec
 
 
 class _Step(NamedTuple):
+    place: int
+    """Among the messages of the bag."""
+    run: int
     stamp: int
     snapshot: Snapshot
     timing: Timing
@@ -35,80 +40,102 @@ def _difference(played: Snapshot, recorded: Snapshot) -> str | None:
 class BagEpisodes:
     """The bag is read twice, since a recorder may get an action or a spec later than the snapshots that follow it."""
 
-    def __init__(self, folder: Path) -> None:
-        self.bag, self._folder = Bag(folder), folder
+    def __init__(self, path: Path) -> None:
+        self.bag = Bag(path)
         self.scenes: list[Scene] = []
         self.episodes = self.snapshots = 0
-        self._specs: dict[int, dict[str, Any]] = {}
-        self._actions: dict[int, list[int]] = defaultdict(list)
-        self._overlays: dict[int, dict[int, dict[str, Any]]] = defaultdict(dict)
-        for topic, data in self.bag.messages():
+        self._specs: dict[int, dict[int, dict[str, Any]]] = defaultdict(dict)
+        """By episode, and then by place."""
+        self._actions: dict[tuple[int, int], list[int]] = defaultdict(list)
+        """By run and stamp."""
+        self._overlays: dict[tuple[int, int], dict[int, dict[str, Any]]] = defaultdict(dict)
+        """By run and episode, and then by frame."""
+        gatherer = Gatherer()
+        for place, (topic, data) in enumerate(self.bag.messages()):
+            gatherer.add(topic, data)
             if topic in (topics.SPEC, topics.ACTION, topics.OVERLAY):
-                self._keep(topic, decode(topic, data))
+                with suppress(InputError):  # anyone may publish junk, which the nodes ignored too
+                    self._keep(place, gatherer.run, topic, decode(topic, data))
 
-    def _keep(self, topic: Topic, message: Any) -> None:
+    def _keep(self, place: int, run: int, topic: Topic, message: Any) -> None:
         if topic is topics.SPEC:
-            text, episode = wire.spec_from_string(message)
-            self._specs[episode] = text
-            return
-        with suppress(InputError):  # the simulator ignored it too
-            if topic is topics.ACTION:
-                keys = wire.keys_from_joy(message)
-                self._actions[wire.stamp_of(message)].append(keys)
-            else:
-                episode, frame, parts = wire.overlay_from_string(message)
-                if episode in self._overlays or len(self._overlays) < 2 * MOST_EPISODES:
-                    self._overlays[episode].setdefault(frame, {}).update(parts)
+            facts, episode = wire.spec_from_string(message)
+            self._specs[episode][place] = facts
+        elif topic is topics.ACTION:
+            keys = wire.keys_from_joy(message)
+            self._actions[run, wire.stamp_of(message)].append(keys)
+        else:
+            episode, frame, parts = wire.overlay_from_string(message)
+            if (run, episode) in self._overlays or len(self._overlays) < 2 * MOST_EPISODES:
+                self._overlays[run, episode].setdefault(frame, {}).update(parts)
 
     def _steps(self) -> Iterator[_Step]:
-        pending: dict[int, dict[Topic, Any]] = defaultdict(dict)
-        latest = -1
-        for topic, data in self.bag.messages():
-            if topic in topics.SNAPSHOT and (stamp := packed_stamp(data)) > latest:
-                pending[stamp][topic] = data
-                if len(pending[stamp]) == len(topics.SNAPSHOT):
-                    parts, latest = pending.pop(stamp), stamp
-                    yield _Step(stamp, *unpack_snapshot(*(parts[topic] for topic in topics.SNAPSHOT)))
+        gatherer = Gatherer()
+        for place, message in enumerate(self.bag.messages()):
+            if packed := gatherer.add(*message):
+                yield _Step(place, gatherer.run, packed.stamp, *unpack_snapshot(*packed.parts))
 
     def play(self, verify: bool) -> None:
         """With `verify`, the keys are the recorded actions', and the first snapshot that differs raises an error.
 
-        An episode whose start is not in the bag is passed over.
+        An episode whose start is not in the bag is passed over, if it is the first of its run.
         """
+        for _, steps in groupby(self._steps(), lambda step: step.run):
+            self._play_run(steps, verify)
+        if not self.episodes:
+            raise InputError(
+                f"{self.bag.path} holds the start of no episode: begin recording before the simulator starts"
+            )
+
+    def _play_run(self, steps: Iterator[_Step], verify: bool) -> None:
         episode: Episode | None = None
-        before = 0
-        for step in self._steps():
+        path, before = self.bag.path, 0
+        for step in steps:
             recorded = step.snapshot
             if recorded.step == 0 and recorded.episode in self._specs:
                 self._end(episode)
-                episode = self._begin(recorded.episode)
+                episode = self._begin(step)
             elif episode is None:
                 continue
             elif (recorded.episode, recorded.step) != (episode.number, episode.steps + 1):
-                raise InputError(f"{self._folder} lacks what follows episode {episode.number}, step {episode.steps}")
-            elif (keys := self._keys(before, step.timing) if verify else step.timing.keys) is None:
-                if self.bag.remark and before > max(self._actions, default=0):
+                raise InputError(f"{path} lacks what follows episode {episode.number}, step {episode.steps}")
+            elif (keys := self._keys(before, step) if verify else step.timing.keys) is None:
+                if self.bag.is_cut_short and (step.run, before) > max(self._actions, default=(0, 0)):
                     break  # the kill came between a snapshot and the action before it
-                raise InputError(f"{self._folder} lacks the action of episode {episode.number}, step {episode.steps}")
+                raise InputError(f"{path} lacks the action of episode {episode.number}, step {episode.steps}")
             else:
                 self._play_step(episode, keys, step)
             if verify and (name := _difference(episode.snapshot(), recorded)):
                 raise InputError(f"episode {episode.number}, step {episode.steps} differs from the bag in its {name}")
             before, self.snapshots = step.stamp, self.snapshots + 1
         self._end(episode)
-        if not self.episodes:
-            raise InputError(
-                f"{self._folder} holds the start of no episode: begin recording before the simulator starts"
-            )
 
-    def _keys(self, stamp: int, timing: Timing) -> int | None:
-        offered = self._actions.get(stamp, [])
+    def _keys(self, stamp: int, step: _Step) -> int | None:
+        offered, timing = self._actions.get((step.run, stamp), []), step.timing
+        if not offered and (step.snapshot.episode, step.snapshot.step) == (0, 1):
+            # A run's first action can be heard before its first snapshot.
+            offered = self._actions.get((step.run - 1, stamp), [])
         return timing.keys if timing.late or timing.keys in offered else offered[0] if offered else None
 
-    def _begin(self, number: int) -> Episode:
-        self.episodes += 1
-        self._scene = Scene(EpisodeSpec.from_facts(self._specs[number]), overlays=self._overlays[number])
+    def _begin(self, step: _Step) -> Episode:
+        number, self.episodes = step.snapshot.episode, self.episodes + 1
+        self._scene = Scene(self._spec_of(step), overlays=self._overlays[step.run, number])
         return Episode(self._scene.spec, number)
+
+    def _spec_of(self, step: _Step) -> EpisodeSpec:
+        """A spec has no stamp, so it is the nearest of those with this episode's number that begins in the same way."""
+        number, usable, errors = step.snapshot.episode, [], []
+        for _, facts in sorted(self._specs[number].items(), key=lambda spec: abs(spec[0] - step.place)):
+            try:
+                usable.append(EpisodeSpec.from_facts(facts))
+            except InputError as error:
+                errors.append(error)
+                continue
+            if not _difference(Episode(usable[-1], number).snapshot(), step.snapshot):
+                return usable[-1]
+        if errors:
+            raise errors[0]
+        return usable[0]
 
     def _play_step(self, episode: Episode, keys: int, step: _Step) -> None:
         if keys != step.timing.keys or keys not in episode.task.action_keys or episode.outcome != "playing":

@@ -12,6 +12,7 @@ import yaml
 from mcap.writer import Writer
 from rosbags.typesys import Stores, get_typestore
 
+from mario_bringup.bags import STORAGE_SUFFIXES
 from mario_sim.errors import InputError
 from mario_sim.ros.topics import Topic
 from mario_sim.storage import replacing
@@ -23,7 +24,7 @@ _FILE_NAME = "bag_0.mcap"
 def files_of_bag(folder: Path) -> list[Path]:
     """What a new bag in this folder would replace. Anything else in it is refused, even under --overwrite."""
     files = list(folder.iterdir()) if folder.exists() else []
-    if other := [file for file in files if file.name != "metadata.yaml" and file.suffix not in (".mcap", ".db3")]:
+    if other := [file for file in files if file.name != "metadata.yaml" and file.suffix not in STORAGE_SUFFIXES]:
         raise InputError(f"{folder} is not a bag, so it is never overwritten: it holds {other[0].name}")
     return files
 

@@ -1,5 +1,6 @@
 """The player node: a bag's messages, published again at the pace of the game."""
 
+import sys
 import time
 from pathlib import Path
 
@@ -7,14 +8,17 @@ from pydantic import Field
 from rclpy.duration import Duration
 
 from mario_bringup.bags.reader import Bag
+from mario_bringup.bags.snapshots import Gatherer
+from mario_bringup.ros.audience import Audience
 from mario_sim.errors import InputError
 from mario_sim.physics import FRAMES_PER_SECOND
 from mario_sim.ros import topics
 from mario_sim.ros.node import MarioNode
 from mario_sim.ros.snapshot_codec import packed_stamp
+from mario_sim.ros.topics import Topic
 from mario_sim.settings import Settings
 
-_POLL_SECONDS = 0.02
+_POLL_SECONDS = 0.05
 
 
 class Playback(Settings):
@@ -27,7 +31,7 @@ class Playback(Settings):
 
 class PlaybackPace(Settings):
     rate: float = Field(default=float(FRAMES_PER_SECOND), ge=0.01, le=1e6, description="frames a second")
-    fast: bool = Field(default=False, description="a step every 2 ms, which our nodes can keep up with")
+    fast: bool = Field(default=False, description="a step every 2 ms")
 
 
 class Player(MarioNode):
@@ -44,19 +48,45 @@ class Player(MarioNode):
         if not self._outputs:
             raise InputError(f"no topic's name starts with '{playback.only}'")
         self._awaited = dict.fromkeys(topics.SNAPSHOT, playback.listeners) | {topics.MARKERS: playback.viewers}
-        self._due = time.monotonic() + playback.delay
+        self._delay, self._due = playback.delay, 0.0
         self._stamp: int | None = None
-        self._steps = 0
+        self._steps, self._started = 0, False
+        self._audience = None
+        if topics.ACTION not in chosen and set(topics.SNAPSHOT) <= set(chosen):
+            self._audience, self._opening = Audience(self), self._first_step()
+            print(f"Waiting for a node to answer the first snapshot in {self.get_namespace()}.", file=sys.stderr)
+
+    def _first_step(self) -> dict[Topic, bytes]:
+        """The messages that a node needs for its first answer."""
+        gatherer, spec, snapshot = Gatherer(), None, None
+        for topic, data in self._bag.messages():
+            spec = spec or (topic is topics.SPEC and data)
+            snapshot = snapshot or gatherer.add(topic, data)
+            if spec and snapshot:
+                break
+        if not snapshot:
+            raise InputError("the bag holds no whole snapshot")
+        return ({topics.SPEC: spec} if spec else {}) | dict(zip(topics.SNAPSHOT, snapshot.parts, strict=True))
+
+    def _is_heard(self) -> bool:
+        counts = {topic: publisher.get_subscription_count() for topic, publisher in self._outputs.items()}
+        if any(count < self._awaited.get(topic, 0) for topic, count in counts.items()):
+            return False
+        if not self._audience or self._audience.is_ready(any(counts.values())):
+            return True
+        for topic, data in self._opening.items() if self._audience.answering() else ():
+            self._outputs[topic].publish(data)
+        return False
 
     def tick(self) -> float:
         now = time.monotonic()
         if now < self._due:
             return self._due - now
-        if not self._steps and any(
-            publisher.get_subscription_count() < self._awaited.get(topic, 0)
-            for topic, publisher in self._outputs.items()
-        ):
-            self._due = now + 10 * _POLL_SECONDS
+        if not self._started:
+            self._started = self._is_heard()
+            self._due = now + (self._delay if self._started else _POLL_SECONDS)
+            return 0
+        if self._audience and self._audience.is_behind():
             return _POLL_SECONDS
         for topic, data in self._messages:
             if topic in self._outputs:
@@ -65,6 +95,8 @@ class Player(MarioNode):
                 played = 0 if self._stamp is None else max(stamp - self._stamp, 0) / 1e9
                 self._due = now + (0.002 if self._pace.fast else played * FRAMES_PER_SECOND / self._pace.rate)
                 self._stamp, self._steps = stamp, self._steps + 1
+                if self._audience:
+                    self._audience.note(stamp)
                 return 0
         self.finished = True
         return 0

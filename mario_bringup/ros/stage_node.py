@@ -64,7 +64,7 @@ class StageNode(Follower):
             part.settings = dict(yaml.safe_load(text) or {})
         except (yaml.YAMLError, TypeError, ValueError, AttributeError):
             raise InputError(f"{STAGE_SETTINGS} is not a YAML mapping") from None
-        own = ("overwrite",) * bool(part.spec.outputs)
+        own = ("executable", "package", *["overwrite"] * bool(part.spec.outputs))
         given = {key: value for key, value in self.undeclared_overrides().items() if key not in own}
         part.change({key: value for key, value in given.items() if part.takes(key) and value != ""})
 

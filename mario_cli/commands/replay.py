@@ -30,12 +30,13 @@ def replay(
 
     Example: mario replay my_bag --verify --gif my_bag.gif
     """
+    from mario_bringup.bags import STORAGE_SUFFIXES
     from mario_bringup.extras import require
     from mario_sim.errors import InputError
 
     if not source.exists():
         raise InputError(f"{source}: no such bag or results file")
-    is_bag = source.is_dir() or source.suffix in (".mcap", ".db3")
+    is_bag = source.is_dir() or source.suffix in STORAGE_SUFFIXES
     if is_bag:
         refuse_options("a bag", **world)
         require("ros", "mario replay")

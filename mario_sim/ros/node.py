@@ -1,6 +1,5 @@
 """The base of all our nodes: settings as ROS parameters, and a loop that stops cleanly."""
 
-import os
 import time
 from array import array
 from collections.abc import Callable
@@ -14,7 +13,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from mario_sim.errors import InputError
 from mario_sim.settings import Settings
-from mario_sim.stopping import SUPERVISOR_VARIABLE, stop_requests
+from mario_sim.stopping import stop_requests
 
 Model = TypeVar("Model", bound=Settings)
 
@@ -99,8 +98,7 @@ def _checker(settings: Model, on_change: Callable[[Model], None]) -> Callable[[l
 
 
 def spin(make_node: Callable[[], MarioNode], check: Callable[[MarioNode], None] = lambda _: None) -> bool:
-    """Run a node until it finishes (True), or is asked to stop, or its supervisor has gone."""
-    supervisor = os.environ.get(SUPERVISOR_VARIABLE)
+    """Run a node until it finishes (True) or is asked to stop."""
     # rclpy's own handlers raise at any line, and leave tracebacks.
     with stop_requests() as stop:
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
@@ -109,7 +107,7 @@ def spin(make_node: Callable[[], MarioNode], check: Callable[[MarioNode], None] 
         executor.add_node(node)
         try:
             check(node)
-            while not stop.requested and (supervisor is None or supervisor == str(os.getppid())):
+            while not stop.requested:
                 patience = node.tick()
                 if node.finished:
                     break

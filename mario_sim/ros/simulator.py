@@ -6,9 +6,9 @@ from collections import deque
 from contextlib import ExitStack
 from typing import Any
 
-from rclpy.duration import Duration
 from std_srvs.srv import SetBool, Trigger
 
+from mario_sim.controls import Key
 from mario_sim.errors import InputError
 from mario_sim.levels.level import Level
 from mario_sim.outputs import claimed
@@ -57,7 +57,7 @@ class Simulator(MarioNode):
         self._listen()
         self._paused, self._single_steps = self._setup.start_paused, 0
         self._recorder_ready, self._started = not self._setup.await_recorder, False
-        self._stamp = self._misses = 0
+        self._stamp = self._recorded_to = self._misses = 0
         self._due = 0.0
         self._answered: deque[tuple[int, int]] = deque(maxlen=100)
         self._take_up(first, 0)
@@ -68,6 +68,7 @@ class Simulator(MarioNode):
         topics.CLICKED_POINT.subscribe(self, lambda point: self._on_goal(point.point, point.header.frame_id))
         if self._setup.await_recorder:
             topics.RECORDING.subscribe(self, lambda _: setattr(self, "_recorder_ready", True))
+            topics.RECORDED_TO.subscribe(self, lambda stamp: setattr(self, "_recorded_to", stamp.data))
         if self._spectator.wants_overlays:
             topics.OVERLAY.subscribe(self, self._on_overlay)
         self.create_service(Trigger, "~/reset", self._on_reset)
@@ -95,11 +96,12 @@ class Simulator(MarioNode):
         )
         if not self._started or (self._paused and not self._single_steps):
             return False
+        is_recorded = not self._setup.await_recorder or self._recorded_to == self._stamp
         if self._episode.outcome == "playing":
-            return answered or self._pace.real_time
+            return (answered and is_recorded) or self._pace.real_time
         waiting = self._setup.stay_open and not self._following and self._new_goal is None
         overdue = not self._setup.await_last_answer and now - self._published > _LAST_ANSWER_SECONDS
-        return not waiting and (answered or overdue)
+        return not waiting and (answered or overdue) and is_recorded
 
     def _go_on(self) -> None:
         self._single_steps = max(self._single_steps - 1, 0)
@@ -129,7 +131,7 @@ class Simulator(MarioNode):
     def _begin(self, spec: EpisodeSpec, number: int) -> None:
         self._episode = Episode(spec, number)
         self._new_goal: Cell | None = None
-        self._held = 0
+        self._held = min(self._episode.task.action_keys)
         self._spec_publisher.publish(wire.spec_to_string(spec.to_facts(), number))
         self._announce(self._episode.task.step_frames, late=False)
 
@@ -177,7 +179,7 @@ class Simulator(MarioNode):
             if stamp != self._stamp or self._keys is not None:
                 raise InputError("it is stale: its stamp is not that of the snapshot that awaits an answer")
             if keys not in self._episode.task.action_keys:
-                raise InputError("left and right together are not an action")
+                raise InputError(f"{_names_of(keys)} is not an action of the {self._episode.spec.task} task")
         except InputError as error:
             self.warn(f"ignored an action: {error}")
             return
@@ -225,11 +227,13 @@ class Simulator(MarioNode):
         self._outputs.close()
         if not self.finished:
             return
-        for publisher in self._snapshot_publishers if self._setup.await_recorder else ():
-            publisher.wait_for_all_acked(Duration(seconds=1))
         misses = f"; {self._misses} deadline misses" if self._pace.real_time or self._misses else ""
         print(f"{self._setup.label}: {self._spectator.summary}{misses}", flush=True)
         self._skipped.refuse_any()
+
+
+def _names_of(keys: int) -> str:
+    return " and ".join(key.name.lower() for key in Key if key & keys) or "holding no key"
 
 
 def _json_in(text: str, parameter: str) -> dict[str, Any]:

@@ -12,6 +12,7 @@ import numpy as np
 
 from mario_sim.errors import InputError
 from mario_sim.snapshot import BODY, Bodies, Snapshot
+from mario_sim.tasks import BUILT_IN
 from mario_sim.tiles import TILE_PIXELS, Cell, Grid, Tile
 
 FRAME = "map"
@@ -152,7 +153,8 @@ def unpack_snapshot(image: bytes, cloud: bytes, status: bytes) -> tuple[Snapshot
         episode, step, frame, height = (int(facts[name]) for name in ("episode", "step", "frame", "height"))
         keys, late, real_time, misses = (int(facts[name]) for name in Timing._fields)
         goal = _cell_in(facts["goal"]) if facts["goal"] else None
-        if goal and not (0 <= goal[0] < tiles.shape[1] and 0 <= goal[1] < len(tiles)):
+        may_be_unseen = facts["task"] not in BUILT_IN  # our own tasks with a goal show the whole level
+        if goal and not (may_be_unseen or (0 <= goal[0] < tiles.shape[1] and 0 <= goal[1] < len(tiles))):
             raise ValueError("the goal is outside the level")
         where = tiles, _cell_in(facts["origin"]), height, bodies, goal
         snapshot = Snapshot(facts["task"], episode, step, frame, *where, float(facts["reward"]), facts["outcome"])

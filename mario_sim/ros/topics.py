@@ -52,6 +52,7 @@ MARKERS = Topic("markers", "visualization_msgs/msg/MarkerArray")
 CLOCK = Topic("clock", "rosgraph_msgs/msg/Clock")
 TF = Topic("tf", "tf2_msgs/msg/TFMessage")
 RECORDING = Topic("recording", "std_msgs/msg/Empty", latched=True)
+RECORDED_TO = Topic("recorded_to", "std_msgs/msg/Int64", latched=True)
 
 SNAPSHOT = (TILES, BODIES, STATUS)
 RECORDED = (

@@ -77,7 +77,7 @@ def spec_from_string(message: String) -> tuple[dict[str, Any], int]:
     try:
         facts = json.loads(message.data)
         return facts, int(facts.pop("episode"))
-    except (AttributeError, KeyError, TypeError, ValueError) as error:
+    except (AttributeError, KeyError, TypeError, ValueError, OverflowError, RecursionError) as error:
         raise InputError(f"the episode's spec is damaged: {error!r:.100}") from None
 
 

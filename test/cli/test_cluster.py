@@ -5,7 +5,7 @@ import signal
 import sys
 
 import pytest
-from command import MARIO, mario, results_in, start, wait_until
+from command import MARIO, mario, mario_here, results_in, start, wait_until
 
 distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")
 
@@ -36,8 +36,13 @@ def test_results_are_the_same_on_a_cluster_that_loses_a_worker(cluster, tmp_path
     os.kill(workers[0].pid, signal.SIGKILL)
     assert len(results_in(out)) < 200
     assert process.wait(120) == 0
-    mario("eval", *world, "--jobs", 1, "--out", tmp_path / "alone")
+    mario_here("eval", *world, "--jobs", 1, "--out", tmp_path / "alone")
     assert results_in(out) == results_in(tmp_path / "alone")
+
+    solving = "solve", "--seed", "0-59", "--out"
+    mario(*solving, tmp_path / "solved there", "--scheduler", address)
+    mario_here(*solving, tmp_path / "solved here", "--jobs", 1)
+    assert results_in(tmp_path / "solved there") == results_in(tmp_path / "solved here")
 
     training = "train", "hrl", "--episodes", 20, "--runs", 3, "--out"
     mario(*training, tmp_path / "spread", "--scheduler", address)

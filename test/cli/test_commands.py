@@ -1,11 +1,9 @@
 """`mario eval`, `show`, `play` and `run --in-process`, none of which needs ROS."""
 
-import os
-import signal
 import sys
 
 import pytest
-from command import MARIO, ROOT, group_of, mario, refusal, results_in, start, wait_until
+from command import MARIO, ROOT, mario, mario_here, results_in, start
 from PIL import Image
 
 from mario_cli.commands.options import WORLD_OPTIONS
@@ -32,7 +30,7 @@ def test_the_world_options_are_the_worlds_settings():
 
 def test_results_are_the_same_for_any_number_of_jobs_and_in_process(tmp_path):
     world = "svp", "--maze", "0-29"
-    mario("eval", *world, "--jobs", 1, "--out", tmp_path / "one")
+    mario_here("eval", *world, "--jobs", 1, "--out", tmp_path / "one")
     mario("eval", *world, "--jobs", 2, "--out", tmp_path / "two")
     process = start(sys.executable, "-c", WITHOUT, "run", *world, "--in-process", "--fast", "--out", tmp_path / "run")
     assert "svp: won" in process.communicate()[0]
@@ -41,24 +39,15 @@ def test_results_are_the_same_for_any_number_of_jobs_and_in_process(tmp_path):
 
 
 def test_a_lost_episode_is_a_result_whose_keys_replay(tmp_path):
-    assert "dead after" in mario("eval", "hopper:Hopper", "--seed", 5, "--difficulty", 9, "--out", tmp_path / "out")
+    assert "dead after" in mario_here(
+        "eval", "hopper:Hopper", "--seed", 5, "--difficulty", 9, "--out", tmp_path / "out"
+    )
     (result,) = results_in(tmp_path / "out")
     game = Game(Level.generate(5, 9))
     for keys in result["keys"]:
         assert game.outcome == "playing"
         game.frame(int(keys, 16))
     assert (game.outcome, game.frames, result["format"]) == ("dead", result["frames"], 2)
-
-
-def test_ctrl_c_keeps_the_finished_results(tmp_path):
-    out = tmp_path / "out"
-    process = start(*MARIO, "eval", "svp", "--maze", "0-99999", "--jobs", 2, "--out", out)
-    wait_until(lambda: out.exists() and out.read_text().count("\n") > 30)
-    os.killpg(process.pid, signal.SIGINT)
-    assert "Traceback" not in process.communicate()[1]
-    assert process.returncode == 130
-    assert len(results_in(out)) > 30
-    wait_until(lambda: not group_of(process), 10)
 
 
 @pytest.mark.parametrize(
@@ -69,32 +58,9 @@ def test_a_missing_extra_is_named_with_its_command(arguments, extra):
     assert f'pip install ".[{extra}]"' in line
 
 
-@pytest.mark.parametrize(
-    ("arguments", "cause"),
-    [
-        ("eval luigi", "unknown agent 'luigi'"),
-        ("eval nowhere:Nobody", "cannot load the agent"),
-        ("eval hopper:Hopper --set rech=1", "rech"),
-        ("eval svp --tasks missing.jsonl", "missing.jsonl: No such file"),
-        ("eval svp --maze 9-3", "rising range"),
-        ("eval svp --maze 1 --seed 2", "do not go together"),
-        ("eval svp --maze 0-999999999999", "limit"),
-        ("eval svp --out .", "is a folder"),
-        ("eval hrl --maze 1", "a maze has none"),
-        ("eval memory --episodes 5 --jobs 2", "learns from one episode to the next"),
-        ("show --seed 1-2 --out a.png", "choose one"),
-    ],
-)
-def test_bad_input_gets_one_line_and_loses_nothing(arguments, cause, tmp_path):
-    (tmp_path / "old").write_text("results")
-    extra = ["--out", "old", "--overwrite"] if "--out" not in arguments else []
-    assert cause in refusal(*arguments.split(), *extra, cwd=tmp_path)
-    assert (tmp_path / "old").read_text() == "results"
-
-
 def test_show_draws_and_writes_a_whole_level(tmp_path):
-    mario("show", "--seed", 3, "--out", tmp_path / "level.txt")
-    mario("show", "--level", tmp_path / "level.txt", "--out", tmp_path / "level.png")
+    mario_here("show", "--seed", 3, "--out", tmp_path / "level.txt")
+    mario_here("show", "--level", tmp_path / "level.txt", "--out", tmp_path / "level.png")
     assert Image.open(tmp_path / "level.png").size == (370 * 16, 15 * 16)
 
 

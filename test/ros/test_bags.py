@@ -1,11 +1,13 @@
 """Recording, and everything that can be done with a bag."""
 
 import os
+import resource
+import shutil
 import signal
 import time
 
 import pytest
-from command import mario, refusal, results_in
+from command import ROOT, mario, mario_here, pid_of, results_in
 from PIL import Image
 
 pytest.importorskip("rclpy", reason="the ros extra is not installed")
@@ -13,6 +15,7 @@ pytest.importorskip("rosbags", reason="the bags extra is not installed")
 from rclpy.serialization import serialize_message
 from rosbags.interfaces import QosDurability
 from rosbags.rosbag2 import Reader, StoragePlugin, Writer
+from std_msgs.msg import String
 
 from mario_bringup.bags.episodes import BagEpisodes
 from mario_bringup.bags.reader import Bag, decode
@@ -34,18 +37,21 @@ def verified(folder):
     return replay
 
 
-def rewritten(bag, folder, change=lambda topic, data: [data], storage=StoragePlugin.MCAP, prefix=""):
-    """As another recorder would have written it."""
+def written(messages, folder, storage=StoragePlugin.MCAP, prefix=""):
+    """As another recorder would have written them."""
     with Writer(folder, version=9, storage_plugin=storage) as writer:
         connections = {}
-        for number, (topic, original) in enumerate(Bag(bag).messages()):
+        for number, (topic, data) in enumerate(messages):
             if topic not in connections:
                 connections[topic] = writer.add_connection(
                     f"{prefix}/{topic.name}", topic.type, typestore=BagWriter.types
                 )
-            for data in change(topic, original):
-                writer.write(connections[topic], number + 1, data)
+            writer.write(connections[topic], number + 1, data)
     return folder
+
+
+def rewritten(bag, folder, change, *how):
+    return written(((topic, each) for topic, data in Bag(bag).messages() for each in change(topic, data)), folder, *how)
 
 
 def test_a_bag_is_whole_and_keeps_latched_topics_latched(bag):
@@ -60,7 +66,7 @@ def test_a_bag_is_whole_and_keeps_latched_topics_latched(bag):
 
 
 def test_verify_and_gif(bag, tmp_path):
-    assert "of 3 episodes match" in mario("replay", bag, "--verify", "--gif", tmp_path / "bag.gif")
+    assert "of 3 episodes match" in mario_here("replay", bag, "--verify", "--gif", tmp_path / "bag.gif")
     assert Image.open(tmp_path / "bag.gif").n_frames > 50
     assert [scene.keys for scene in verified(bag).scenes] == [
         result["keys"] for result in results_in(bag.parent / "out")
@@ -70,6 +76,31 @@ def test_verify_and_gif(bag, tmp_path):
 def test_a_foreign_bag_with_repeats_in_a_namespace_verifies(bag, tmp_path):
     foreign = rewritten(bag, tmp_path / "bag", lambda _, data: [data, data], StoragePlugin.SQLITE3, "/robot")
     assert verified(foreign).snapshots == verified(bag).snapshots
+
+
+def test_a_bag_that_spans_several_runs_verifies(bag, tmp_path):
+    """The first is broken off, and the last is the first again."""
+    ours, other = list(Bag(bag).messages()), ROOT / "test/samples/format-1/bag"
+    start = ours[: [place for place, (topic, _) in enumerate(ours) if topic is topics.ACTION][4]]
+    parts = written(start, tmp_path / "start"), other, bag
+    whole = verified(written([message for part in parts for message in Bag(part).messages()], tmp_path / "bag"))
+    assert [scene.keys for scene in whole.scenes] == [scene.keys for part in parts for scene in verified(part).scenes]
+
+
+def test_junk_specs_are_passed_over(bag, tmp_path):
+    specs = [data for topic, data in Bag(bag).messages() if topic is topics.SPEC]
+    texts = "junk", "[]", '{"episode": 0}', '{"episode": 1, "format": 1, "task": "os:getcwd"}'
+    junk = [serialize_message(String(data=text)) for text in texts] + [specs[1].replace(b'ode": 1', b'ode": 0')]
+    foreign = rewritten(bag, tmp_path / "bag", lambda topic, data: [data, *junk * (topic is topics.SPEC)])
+    assert verified(foreign).snapshots == verified(bag).snapshots
+
+
+def test_a_reindexed_bag_whose_metadata_has_another_depth_opens(bag, tmp_path):
+    metadata = shutil.copytree(bag, tmp_path / "bag") / "metadata.yaml"
+    assert "depth: 100" in metadata.read_text()
+    metadata.write_text(metadata.read_text().replace("depth: 100", "depth: 10"))
+    replay = verified(tmp_path / "bag")
+    assert (replay.snapshots, replay.bag.remark) == (verified(bag).snapshots, "")
 
 
 @pytest.mark.parametrize(
@@ -96,11 +127,14 @@ def test_a_newer_bag_is_refused(bag, tmp_path):
         verified(newer)
 
 
-def test_the_world_replayed_into_a_live_planner_gives_the_same_plans(bag, bench):
-    bench.listen(topics.PLAN, topics.WAYPOINT)
+def test_the_world_waits_for_a_late_planner_which_gives_the_same_plans(bag, bench):
+    bench.listen(topics.PLAN)
+    replay = bench.mario("replay", bag, "--only", "world/", "--fast")
+    assert "Waiting for a node" in replay.stderr.readline()
+    bench.listen(*topics.SNAPSHOT)  # one that only listens must not be taken for the planner
+    time.sleep(1.5)
     bench.launch("planner")
-    bench.meet("planner")
-    bench.finish(bench.launch("player", bag=bag, only="world/", listeners=1, rate=500))
+    bench.finish(replay)
     recorded = [decode(topic, data) for topic, data in Bag(bag).messages() if topic is topics.PLAN]
     bench.until(lambda: len(bench.heard[topics.PLAN]) >= len(recorded), 10)
     assert bench.heard[topics.PLAN] == recorded
@@ -110,17 +144,46 @@ def test_replay_publishes_every_snapshot(bag, bench):
     count = f"published {verified(bag).snapshots} snapshots"
     assert count in bench.finish(bench.mario("replay", bag, "--fast"))[0]
     bench.listen(topics.STATUS)  # a fast replay can be over before a listener has been found
-    assert count in bench.finish(bench.mario("replay", bag))[0]
+    assert count in bench.finish(bench.launch("player", bag=bag, rate=100))[0]
     bench.until(lambda: bench.status()["episode"] == "2" and bench.status()["outcome"] != "playing", 10)
 
 
-def test_an_existing_folder_is_never_overwritten_and_a_refused_run_leaves_none(bag, tmp_path):
-    before = {path: path.read_bytes() for path in bag.iterdir()}
-    assert "already exists" in refusal("run", "svp", "--record", bag)
-    assert {path: path.read_bytes() for path in bag.iterdir()} == before
-    refusal("run", "svp", "--level", "missing.txt", "--record", tmp_path / "bag")
-    assert "not a bag" in refusal("replay", tmp_path, "--verify")
-    assert not (tmp_path / "bag").exists()
+def test_a_folder_that_is_not_a_bag_is_neither_read_nor_overwritten(here):
+    (here / "mine").mkdir()
+    (here / "mine/notes").write_text("notes")
+    with pytest.raises(InputError, match="not a bag"):
+        mario_here("replay", "mine", "--verify")
+    with pytest.raises(InputError, match="not a bag"):
+        BagWriter(here / "mine")
+    assert (here / "mine/notes").exists()
+
+
+@pytest.mark.parametrize("real_time", [False, True])
+def test_a_recorder_that_stalls_leaves_no_hole_or_fails_the_run(bench, here, real_time):
+    (here / "wall.txt").write_text("----#---\n" * 14 + "-M--#--F\nXXXXXXXX")
+    (here / "pace.yaml").write_text(f"simulator: {{ros__parameters: {{rate: 1000, real_time: {real_time}}}}}")
+    world = "--level", "wall.txt", "--time-limit", 120 if real_time else 30, "--params-file", "pace.yaml"
+    run = bench.mario("run", "toys:Runner", *world, "--record", "bag", "--out", "out")
+    bench.until((here / "bag").exists)
+    os.kill(recorder := pid_of(run, "recorder"), signal.SIGSTOP)
+    time.sleep(2)
+    os.kill(recorder, signal.SIGCONT)
+    if real_time:
+        assert "the recorder fell behind" in run.communicate(timeout=60)[1]
+        assert run.returncode == 1
+    else:
+        bench.finish(run)
+        assert verified(here / "bag").snapshots == results_in(here / "out")[0]["steps"] + 1
+
+
+def test_a_bag_that_cannot_grow_fails_the_run_and_opens(bench, here):
+    run = bench.mario("run", "hopper:Hopper", "--episodes", 9999, "--fast", "--record", "bag")
+    bench.until((here / "bag/metadata.yaml").exists)
+    size = (here / "bag/bag_0.mcap").stat().st_size
+    resource.prlimit(pid_of(run, "recorder"), resource.RLIMIT_FSIZE, (size + 50_000,) * 2)
+    assert run.communicate(timeout=60)[1] == "mario: cannot write bag: File too large\n"
+    assert run.returncode == 1
+    assert verified(here / "bag").snapshots
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
@@ -132,5 +195,5 @@ def test_a_stopped_recording_opens(bench, tmp_path, stop):
     os.killpg(run.pid, stop)
     run.communicate()
     replay = verified(tmp_path / "bag")
-    assert replay.snapshots >= 4
+    assert verified(tmp_path / "bag/bag_0.mcap").snapshots == replay.snapshots >= 4
     assert ("not closed" in replay.bag.remark) == (stop == signal.SIGKILL)

@@ -3,19 +3,16 @@
 import os
 import re
 import signal
+import sys
 import time
 from pathlib import Path
 
 import pytest
-from command import group_of, mario, results_in, wait_until
+from command import PATIENCE, ROOT, group_of, mario_here, pid_of, results_in, wait_until
 
 pytest.importorskip("rclpy", reason="the ros extra is not installed")
 from mario_sim.ros import topics
 from mario_sim.tasks.results import NOBODY
-
-
-def pid_of(run, node):
-    return next(pid for pid, line in group_of(run).items() if f"__node:={node} " in line)
 
 
 @pytest.mark.parametrize("order", ["simulator planner controller", "controller planner simulator"])
@@ -28,7 +25,7 @@ def test_nodes_start_in_any_order(bench, order, tmp_path):
         )
         processes[name] = bench.launch(name, task="navigation", fast=True, maze=5, out=tmp_path / "run")
     bench.finish(processes["simulator"])
-    mario("eval", "svp", "--maze", 5, "--out", tmp_path / "eval")
+    mario_here("eval", "svp", "--maze", 5, "--out", tmp_path / "eval")
     assert results_in(tmp_path / "run") == [result | NOBODY for result in results_in(tmp_path / "eval")]
 
 
@@ -74,12 +71,32 @@ def test_ctrl_c_leaves_no_traceback_and_no_process(bench, moment):
     assert not group_of(run)
 
 
-def test_nodes_do_not_outlive_a_killed_run(bench):
+def test_nodes_do_not_outlive_a_killed_run(bench, tmp_path):
+    (tmp_path / "mine.yaml").write_text(
+        "simulator: {ros__parameters: {executable: simulator, episodes: 99}}\n"
+        f"mine: {{ros__parameters: {{executable: {ROOT}/test/toy_node.py}}}}\n"
+    )
     bench.listen(topics.ACTION)
-    run = bench.mario("run", "svp", "--maze", "0-99")
+    run = bench.mario("run", "mine.yaml", cwd=tmp_path)
     bench.until(lambda: bench.heard[topics.ACTION])
     run.kill()
     wait_until(lambda: not group_of(run), 10)
+
+
+@pytest.mark.parametrize(
+    ("executable", "parameters"), [("simulator", {"mazes": 7}), ("agent", {"agent": "hopper:Hopper", "mazes": 7})]
+)
+def test_a_node_refuses_an_unknown_parameter(bench, executable, parameters):
+    node = bench.launch(executable, **parameters)
+    assert f"{executable}: unknown setting 'mazes'" in node.communicate(timeout=PATIENCE)[1]
+    assert node.returncode != 0
+
+
+def test_an_old_rclpy_is_named(bench):
+    old = "import sys; sys.modules['rclpy.experimental'] = None"
+    node = bench.start(sys.executable, "-c", f"{old}; from mario_bringup.executables import main; main('simulator')")
+    (line,) = node.communicate()[1].splitlines()
+    assert "rclpy 7.1.4 or later" in line
 
 
 @pytest.mark.slow

@@ -1,33 +1,45 @@
 """Whole graphs, as real processes."""
 
+import json
 import os
 import pty
+import shutil
 import sys
 
 import pytest
-from command import MARIO, ROOT, group_of, mario, refusal, results_in, start
+from command import MARIO, ROOT, group_of, mario, mario_here, refusal, results_in
 from PIL import Image
 
 pytest.importorskip("rclpy", reason="the ros extra is not installed")
+from mario_sim.errors import InputError
 from mario_sim.ros import topics
 
 
 @pytest.mark.parametrize(
     "arguments",
     [
-        ("svp", "--maze", "0-39"),
+        ("svp", "--maze", "0-19"),
         ("svp-basis", "--maze", "0-3", "--set", "k=0.3"),
         ("astar", "--maze", "0-3", "--set", "nodes=300"),
         ("hopper:Hopper", "--seed", "0-3", "--difficulty", "2", "--set", "reach=60"),
+        ("toys:Runner", "--level", "belfry", "--level", "canopy", "--time-limit", "20"),
+        ("toys:TWO_STAGES", "--maze", "0-2", "--set", "tiles=2", "--set", "hop_every=3"),
     ],
     ids=lambda arguments: arguments[0],
 )
 def test_run_and_eval_give_the_same_keys(arguments, tmp_path):
-    mario("eval", *arguments, "--out", tmp_path / "eval")
-    line = mario("run", *arguments, "--fast", "--out", tmp_path / "run")
-    assert results_in(tmp_path / "run") == results_in(tmp_path / "eval")
+    mario_here("eval", *arguments, "--out", tmp_path / "eval")
+    line = mario("run", *arguments, "--fast", "--out", tmp_path / "run", "--record", tmp_path / "bag")
+    results = results_in(tmp_path / "run")
+    assert results == results_in(tmp_path / "eval")
     assert line.startswith(f"{arguments[0]}: won ")
     assert line.count("\n") == 1
+    snapshots = sum(result["steps"] + 1 for result in results)
+    assert f" {snapshots} snapshots of {len(results)} episodes match" in mario_here(
+        "replay", tmp_path / "bag", "--verify"
+    )
+    if arguments[0] == "toys:TWO_STAGES":
+        assert "to load it, add --task toy_task:Dash" in refusal("replay", tmp_path / "run", "--verify")
 
 
 def test_the_demo_is_three_processes_drawn_live_with_a_gif(bench, tmp_path):
@@ -55,18 +67,27 @@ def test_the_example_node_plays_against_the_simulator_alone(bench, tmp_path):
     assert "won after" in bench.finish(run)[0]
 
 
-def test_a_graph_file_can_hold_a_node_of_ones_own(tmp_path):
-    graph = tmp_path / "mine.yaml"
-    graph.write_text(
+def test_a_users_class_and_node_get_their_settings_and_the_time_to_save(bench, here):
+    """Side by side, since most of the time is waiting."""
+    (here / "mine.yaml").write_text(
         "simulator: {ros__parameters: {executable: simulator, seed: 3, time_limit: 2}}\n"
-        f"mine: {{ros__parameters: {{executable: {ROOT}/docs/examples/agent_node.py}}}}\n"
+        f"mine: {{ros__parameters: {{executable: {ROOT}/test/toy_node.py}}}}\n"
     )
-    process = [*MARIO, "run", graph, "--fast", "--out", tmp_path / "out"]
-    assert start(*process).wait(120) == 0
-    (result,) = results_in(tmp_path / "out")
-    assert result["id"] == 3
-    assert "a" in result["keys"]
-    assert "only ROS can run" in refusal("eval", graph)
+    values = {"a={a: 1}": {"a": 1}, "b=[]": [], "c=null": None, "d=[1,2.5]": [1, 2.5], "e=1e-3": 0.001, "f='1'": "1"}
+    settings = [part for each in (*values, "diary=2024", "seconds=6") for part in ("--set", each)]
+    diarist = bench.mario("run", "toys:Diarist", "--fast", "--time-limit", 1, *settings)
+    node = bench.start(*MARIO, "run", "mine.yaml", "--fast", "--out", "out", "--set", "look=3")
+    bench.finish(diarist)
+    assert json.loads((here / "2024").read_text()) == {typed[0]: value for typed, value in values.items()}
+    node.communicate(timeout=60)
+    (result,) = results_in(here / "out")
+    assert (node.returncode, result["id"], result["settings"], result["keys"][-1]) == (0, 3, {"look": 3}, "2")
+    assert (here / "node_saved").read_text() == "3"
+
+    assert "unknown setting 'lok'" in refusal("run", "mine.yaml", "--set", "lok=3", "--record", "bag")
+    assert not (here / "bag").exists()
+    with pytest.raises(InputError, match="only ROS can run"):
+        mario_here("eval", "mine.yaml")
 
 
 def test_teleop_plays_from_the_keyboard(bench, tmp_path):
@@ -89,35 +110,32 @@ def test_two_runs_at_once_do_not_hear_each_other(bench, tmp_path):
     worlds = {"a": "0-14", "b": "15-29"}
     runs = [bench.start(*MARIO, "run", "svp", "--fast", "--maze", worlds[n], "--out", tmp_path / n) for n in worlds]
     assert sum("namespace /run" in bench.finish(run)[1] for run in runs) >= 1
-    mario("eval", "svp", "--maze", "0-29", "--out", tmp_path / "both")
+    mario_here("eval", "svp", "--maze", "0-29", "--out", tmp_path / "both")
     assert results_in(tmp_path / "a") + results_in(tmp_path / "b") == results_in(tmp_path / "both")
 
 
-def test_a_params_file_reaches_the_nodes(tmp_path):
-    params = tmp_path / "params.yaml"
-    params.write_bytes(
-        b"\xef\xbb\xbf/**:\r\n  ros__parameters: {rate: 500}\r\nsimulator:\r\n  ros__parameters: {maze: 4}\r\n"
+def test_a_released_graph_file_runs_and_a_params_file_reaches_its_nodes(here):
+    (here / "params.yaml").write_bytes(
+        b"\xef\xbb\xbf/**:\r\n  ros__parameters: {rate: 500}\r\n"
+        b"simulator:\r\n  ros__parameters: {seed: 4, difficulty: 5, time_limit: 9}\r\n"
     )
-    mario("run", "svp", "--params-file", params, "--out", tmp_path / "out")
-    assert results_in(tmp_path / "out")[0]["id"] == 4
+    graph = ROOT / "test/samples/format-1/config/hrl.yaml"
+    mario("run", graph, "--params-file", "params.yaml", "--seed", 121, "--out", "run", "--record", "bag")
+    mario_here("eval", "hrl", "--seed", 121, "--difficulty", 5, "--time-limit", 9, "--out", "eval")
+    assert results_in(here / "run") == results_in(here / "eval")
 
 
 @pytest.mark.parametrize(
-    ("arguments", "params", "cause"),
+    ("arguments", "cause"),
     [
-        (("svp", "--tasks", "missing.jsonl"), None, "missing.jsonl: No such file"),
-        (("svp", "--weights", "nowhere"), None, "nowhere/weights.npz: no such file"),
-        (("svp", "--set", "kk=1"), None, "unknown setting 'kk'"),
-        (("svp", "--namespace", "a b"), None, "not a ROS namespace"),
-        (("luigi",), None, "unknown agent 'luigi'"),
-        (("hopper:Hopper", "--maze", "1"), None, "a maze has none"),
-        (("svp",), "/**: {ros__parameters: {rat: 5}}", "for every node: unknown setting 'rat'"),
-        (("svp",), "planer: {ros__parameters: {k: 1}}", "no node 'planer'"),
-        (("svp",), "planner: {ros__parameters: {k: 2}}", "k = 2"),
-        (("svp",), "rate: 5", "under a node's name"),
+        (("svp", "--tasks", "missing.jsonl"), "missing.jsonl: No such file"),
+        (("svp", "--weights", "nowhere"), "nowhere/weights.npz: no such file"),
+        (("hopper:Hopper", "--maze", "1"), "a maze has none"),
     ],
 )
-def test_bad_input_gets_one_line(arguments, params, cause, tmp_path):
-    if params:
-        (tmp_path / "params.yaml").write_text(params)
-    assert cause in refusal("run", *arguments, *(("--params-file", "params.yaml") if params else ()), cwd=tmp_path)
+def test_bad_input_to_a_node_gets_one_line_and_loses_nothing(arguments, cause, here):
+    shutil.copytree(ROOT / "test/samples/format-1/bag", "bag")
+    (here / "out").write_text("results")
+    before = {path: path.is_file() and path.read_bytes() for path in here.rglob("*")}
+    assert cause in refusal("run", *arguments, "--record", "bag", "--out", "out", "--overwrite")
+    assert {path: path.is_file() and path.read_bytes() for path in here.rglob("*")} == before

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from command import ROOT, group_of, mario, results_in
+from command import ROOT, group_of, mario_here, results_in
 
 pytest.importorskip("launch_ros", reason="launch_ros is absent: it comes with ROS 2, and has no wheel")
 from mario_sim.ros import topics
@@ -36,14 +36,14 @@ def test_arguments_are_declared_and_described(bench, name):
 )
 def test_a_launch_plays_as_eval_does_and_ends_with_its_episodes(bench, agent, world, tmp_path):
     bench.finish(launch(bench, agent, f"{world}:=3-4", "fast:=true", f"out:={tmp_path}/run"))
-    mario("eval", agent, f"--{world}", "3-4", "--out", tmp_path / "eval")
+    mario_here("eval", agent, f"--{world}", "3-4", "--out", tmp_path / "eval")
     assert results_in(tmp_path / "run") == results_in(tmp_path / "eval")
 
 
 def test_record_and_replay(bench, tmp_path):
     (tmp_path / "params.yaml").write_text("/**/simulator: {ros__parameters: {maze: 2}}")
     bench.finish(launch(bench, "svp", "rate:=250", f"record:={tmp_path}/bag", f"params_file:={tmp_path}/params.yaml"))
-    assert "match" in mario("replay", tmp_path / "bag", "--verify")
+    assert "match" in mario_here("replay", tmp_path / "bag", "--verify")
     assert "snapshots" in bench.finish(launch(bench, "replay", f"bag:={tmp_path}/bag", "rate:=250.0"))[0]
 
 
@@ -66,5 +66,29 @@ def test_teleop_runs_until_ctrl_c(bench, tmp_path):
     assert not group_of(process)
 
 
-def test_bad_input_ends_a_launch(bench):
-    assert "weights.npz: no such file" in "".join(launch(bench, "svp", "weights:=nowhere").communicate(timeout=120))
+@pytest.mark.parametrize(
+    ("argument", "cause"),
+    [
+        ("weights:=nowhere", "weights.npz: no such file"),
+        ("mazes:=7", "unknown argument 'mazes'"),
+        ("task:=platformer", "it plays navigation"),
+        ("out:=mine", "add --overwrite"),
+    ],
+)
+def test_bad_input_fails_a_launch(bench, here, argument, cause):
+    (here / "mine").write_text("results")
+    process = launch(bench, "svp", argument)
+    assert cause in "".join(process.communicate(timeout=120))
+    assert process.returncode != 0
+    assert (here / "mine").read_text() == "results"
+
+
+def test_a_users_launch_file_may_include_ours_and_have_arguments_of_its_own(bench, here):
+    (here / "mine.launch.py").write_text(
+        "from launch import LaunchDescription, actions\n"
+        "def generate_launch_description():\n"
+        f"    return LaunchDescription([actions.IncludeLaunchDescription('{ROOT}/launch/hrl.launch.py')])"
+    )
+    arguments = "agent:=toys:Runner", "task:=platformer", "time_limit:=1", "out:=2024", "robot:=mine"
+    bench.finish(bench.start(ROS2, "launch", "mine.launch.py", *arguments, f"namespace:={bench.namespace}"))
+    assert results_in(here / "2024")[0]["task"] == "platformer"

@@ -5,13 +5,14 @@ import signal
 import time
 
 import pytest
-from command import ROOT, mario, results_in
+from command import ROOT, mario_here, results_in
 
 pytest.importorskip("rclpy", reason="the ros extra is not installed")
 from geometry_msgs.msg import Point, PointStamped, Pose, PoseStamped
 from rcl_interfaces.srv import DescribeParameters, ListParameters, SetParameters
 from rclpy.parameter import Parameter
 from sensor_msgs.msg import Joy
+from std_msgs.msg import String
 from std_srvs.srv import SetBool, Trigger
 
 from mario_sim.ros import topics, wire
@@ -89,12 +90,12 @@ def test_in_real_time_the_last_keys_stay_held_and_misses_are_counted(bench, tmp_
     answer(bench, 2)
     assert "7 deadline misses" in bench.finish(run)[0]
     assert results_in(tmp_path / "out")[0]["keys"] == "0" * 6 + "2" * 34
-    assert "match" in mario("replay", tmp_path / "bag", "--verify")
+    assert "match" in mario_here("replay", tmp_path / "bag", "--verify")
 
 
-def test_bad_actions_are_logged_and_ignored(bench):
+def test_bad_actions_and_overlays_are_logged_and_ignored(bench, tmp_path):
     bench.listen(topics.STATUS)
-    simulator = bench.launch("simulator", fast=True)
+    simulator = bench.launch("simulator", fast=True, gif=tmp_path / "a.gif")
     header = bench.until(lambda: bench.heard[topics.STATUS])[-1].header
     bad = {
         "stale": wire.keys_to_joy(2, wire.header_at(1)),
@@ -105,19 +106,21 @@ def test_bad_actions_are_logged_and_ignored(bench):
     for _ in range(3):
         for joy in bad.values():
             bench.publish(topics.ACTION, joy)
+        bench.publish(topics.OVERLAY, String(data='{"episode":[0],"frame":1}'))
         idle(bench, 0.15)
     assert bench.status()["step"] == "0"
     answer(bench, 2)
     simulator.send_signal(signal.SIGINT)
     errors = simulator.communicate()[1]
-    assert all(cause in errors for cause in bad)
+    assert all(cause in errors for cause in (*bad, "ignored an overlay"))
+    assert (tmp_path / "a.gif").exists()
 
 
 def test_goals_move_drop_to_the_floor_and_fail_by_name(bench, tmp_path):
     (tmp_path / "room.txt").write_text(ROOM)
     (tmp_path / "params.yaml").write_text("simulator: {ros__parameters: {stay_open: true, rate: 100}}")
     bench.listen(topics.STATUS, topics.DIAGNOSTICS)
-    files = "--params-file", tmp_path / "params.yaml", "--record", tmp_path / "bag"
+    files = "--params-file", tmp_path / "params.yaml", "--record", tmp_path / "bag", "--out", tmp_path / "out"
     run = bench.mario("run", "svp", "--level", tmp_path / "room.txt", *files)
 
     def pose(x, y):
@@ -144,7 +147,9 @@ def test_goals_move_drop_to_the_floor_and_fail_by_name(bench, tmp_path):
     bench.until(lambda: (bench.status()["goal"], bench.status()["outcome"]) == ("8 5", "won"))
     run.send_signal(signal.SIGINT)
     run.wait()
-    assert "match" in mario("replay", tmp_path / "bag", "--verify")
+    assert [result["goal_moved"] for result in results_in(tmp_path / "out")][:2] == [False, True]
+    assert "match" in mario_here("replay", tmp_path / "out", "--verify")
+    assert "match" in mario_here("replay", tmp_path / "bag", "--verify")
 
 
 def test_displays_agree_with_the_snapshot(bench, tmp_path):

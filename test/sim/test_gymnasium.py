@@ -95,6 +95,31 @@ def test_state_is_saved_restored_and_pickled_in_mid_jump(name, settings):
     assert same(rollout(env, 90), future)
 
 
+def blank(width, height):
+    return Level(["-" * width] * (height - 1) + ["X" * width], exit=width - 2)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ({"levels": blank(100, 20)}, {"levels": blank(20, 100)}),
+        ({}, {"difficulty": 1}),
+        ({"level_seed": range(5)}, {"level_seed": range(6)}),
+        ({}, {"physics": {"run": 1}}),
+        ({}, {"rewards": {"coin": 2}}),
+        ({}, {"max_steps": 9}),
+    ],
+)
+def test_a_state_of_other_levels_or_settings_is_refused(ours, theirs):
+    for make in (gymnasium.make, gymnasium.make_vec):
+        env, twin, other = (make(COURSE, **settings).unwrapped for settings in (ours, ours, theirs))
+        twin.reset()
+        other.reset()
+        env.set_state(twin.get_state())
+        with pytest.raises(ValueError, match="other levels, physics or settings"):
+            env.set_state(other.get_state())
+
+
 def test_seed_zero_is_a_fixed_level_and_no_seed_draws_levels():
     fixed, drawn = gymnasium.make(COURSE, level_seed=0), gymnasium.make(COURSE)
     assert [fixed.reset()[1]["level"] for _ in range(3)] == [0, 0, 0]
@@ -148,6 +173,8 @@ def test_recorded_observations():
         ({"physics": {"gravity": 1}}, "gravity"),
         ({"levels": "missing.txt"}, "missing.txt"),
         ({"levels": SHORT, "level_seed": 1}, "do not go together"),
+        ({"levels": SHORT, "difficulty": 5}, "levels and difficulty do not go together"),
+        ({"family": "caves", "cannons": True}, "family and cannons do not go together"),
     ],
 )
 def test_bad_settings_are_named(settings, cause):
