@@ -1,7 +1,7 @@
 """The five agents of the paper, behind the interface that evaluation and ROS use."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from pydantic import Field
 
@@ -10,9 +10,17 @@ from hrl_agent.learner import SarsaLearner
 from hrl_agent.settings import DEFAULTS, Hyperparameters
 from mario_sim.agent import Overlay
 from mario_sim.errors import InputError
+from mario_sim.physics import Physics
 from mario_sim.snapshot import Snapshot
 
 SHIPPED = Path(__file__).parent / "weights"
+
+
+class _Spec(Protocol):
+    """All that an agent may know of an episode beforehand."""
+
+    @property
+    def physics(self) -> Physics: ...
 
 
 class SarsaSettings(Hyperparameters):
@@ -67,6 +75,9 @@ class SarsaAgent:
     @property
     def overlay(self) -> Overlay:
         return self._learner.overlay()
+
+    def begin(self, spec: _Spec) -> None:
+        self._learner.assume(spec.physics)
 
     def act(self, snapshot: Snapshot) -> int:
         if snapshot.step == 0 and self.independent_episodes:

@@ -5,6 +5,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from hrl_agent.collisions import PATH
+from hrl_agent.kinematics import KINEMATICS
 from hrl_agent.perception.objects import MOST_OBJECTS, OBJECT, ObjectClass
 from hrl_agent.perception.view import VIEW
 from hrl_agent.q_table import STATE_SIZE
@@ -28,6 +30,7 @@ TRACE_STEPS = 8
 MOST_GIVEN_UP = 64
 
 _CANDIDATE = np.dtype([("object", "i4"), ("row", "i4"), ("value", "f4")])
+_FORECAST = np.dtype([("object", "i4"), ("path", PATH)], align=True)
 
 AGENT_STATE = np.dtype(
     [
@@ -63,12 +66,18 @@ AGENT_STATE = np.dtype(
         ("furthest", "f8"),
         # Things not to try again in this episode. They filter the candidates, and are no part of any state.
         ("given_up", "i8"),
-        ("given_up_cells", "i4", (MOST_GIVEN_UP, 2)),
+        ("given_up_cells", "i8", (MOST_GIVEN_UP,)),
         ("no_chase_before", "f8"),
         # The latest steps, for SARSA's eligibility trace.
         ("trace_length", "i8"),
         ("trace_rows", "i4", (TRACE_STEPS,)),
         ("trace_actions", "i4", (TRACE_STEPS,)),
+        # For the action filter.
+        ("kinematics", KINEMATICS),
+        ("last_action", "i8"),
+        ("path", PATH),  # Mario's
+        ("target_path", PATH),
+        ("forecasts", _FORECAST, (MOST_OBJECTS,)),  # of the monsters that he could meet
         # For `memory`.
         ("replayable", "i8"),
     ],

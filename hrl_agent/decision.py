@@ -2,6 +2,7 @@
 
 from hrl_agent.action_filter import EVERY_ACTION, action_mask
 from hrl_agent.agent_state import AgentState, Subtask
+from hrl_agent.disguised_blocks import find_disguised_blocks, note_emptied_blocks
 from hrl_agent.memory import FORGOTTEN_STEPS, Actions, remembered_action
 from hrl_agent.perception.view import View
 from hrl_agent.q_table import QTable, row_of
@@ -20,6 +21,7 @@ _STALL_STEPS, _STALLED_EPSILON = 6, 0.3
 
 @inlined
 def _start_next_subtask(agent: AgentState, table: QTable, view: View) -> None:
+    find_disguised_blocks(agent, view)
     count = find_candidates(agent, view)
     for number in range(count):
         encode_object_state(agent, view, agent.objects[agent.candidates[number].object])
@@ -55,10 +57,16 @@ def _act(agent: AgentState, table: QTable, view: View, reward: float) -> int:
 @internal
 def decide(agent: AgentState, table: QTable, last_episode: Actions, step: int, reward: float, outcome: int) -> int:
     """On `agent.observation`. The Q-table and `last_episode` must have room: see `Learner.make_room`."""
+    view = agent.observation
+    if step == 0 or not agent.begun:
+        agent.last_action = IDLE
+    elif agent.algorithm >= Algorithm.HRL_PLAIN:
+        note_emptied_blocks(agent, view)
     if not perceive(agent, table, step, outcome):
         if agent.learning:
             agent.replayable = step - FORGOTTEN_STEPS
         return IDLE
     if agent.algorithm == Algorithm.MEMORY:
-        return remembered_action(agent, agent.observation, last_episode, step)
-    return _act(agent, table, agent.observation, reward)
+        return remembered_action(agent, view, last_episode, step)
+    agent.last_action = _act(agent, table, view, reward)
+    return agent.last_action

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from hrl_agent.agent_state import AGENT_STATE, SUBTASK_NAMES
 from hrl_agent.decision import decide
+from hrl_agent.kinematics import kinematics_of
 from hrl_agent.memory import Actions
 from hrl_agent.perception.objects import MOST_OBJECTS
 from hrl_agent.perception.view import fill_view
@@ -18,6 +19,7 @@ from mario_sim.errors import InputError
 from mario_sim.jit import kernel
 from mario_sim.kinds import OUTCOME_NAMES
 from mario_sim.levels.java_random import seed_random
+from mario_sim.physics import Physics
 from mario_sim.snapshot import Bodies, Snapshot
 from mario_sim.storage import load_arrays, save_arrays
 from mario_sim.tiles import Cell, Grid
@@ -103,6 +105,11 @@ class SarsaLearner(Learner):
         super().__init__(agent, hyperparameters or DEFAULTS[agent], seed, learning)
         self.state["algorithm"] = ALGORITHMS[agent]
         self.last_episode: Actions = np.zeros(1024, np.uint8)
+        self.assume(Physics())
+
+    def assume(self, physics: Physics) -> None:
+        """For the action filter, from now on."""
+        self.state["kinematics"] = kinematics_of(physics)
 
     def make_room(self, last_step: int, decisions: int) -> None:
         super().make_room(last_step, decisions)

@@ -21,6 +21,7 @@ SCRATCH_ROW = 0
 _NONE = 0
 _FAMILIES = 1 << 18
 _MOST_COMPARED = 32
+_SLOT_WEIGHTS = np.array([pow(0x9E3779B97F4A7C15, power, 1 << 48) for power in range(1, STATE_SIZE + 1)])
 
 
 class QTable(NamedTuple):
@@ -63,30 +64,28 @@ def _mixed(digest: int, value: int) -> int:
 
 
 @inlined
-def _digest(state: State, count: int) -> int:
-    digest = 1
-    for index in range(count):
-        digest = _mixed(digest, state[index])
-    return digest
-
-
-@inlined
 def _family(state: State) -> int:
-    return _mixed(_mixed(_digest(state, ENTITIES), state[ENTITIES] >> 2), state[ENTITIES + 1] >> 1) & _FAMILIES - 1
+    digest = 1
+    for index in range(ENTITIES):
+        digest = _mixed(digest, state[index])
+    return _mixed(_mixed(digest, state[ENTITIES] >> 2), state[ENTITIES + 1] >> 1) & _FAMILIES - 1
 
 
 @inlined
 def _distance(table: QTable, row: int, state: State, first: int, last: int) -> int:
     distance = 0
     for index in range(first, last):
-        distance += abs(table.states[np.uint32(row), index] - state[index])
+        distance += abs(table.states[np.uint32(row), np.uint32(index)] - state[np.uint32(index)])
     return distance
 
 
 @internal
 def _slot_of(table: QTable, state: State) -> int:
     """The slot that holds a state's row, or the empty one that would."""
-    slot = _digest(state, STATE_SIZE) & len(table.slots) - 1
+    weighted = 0  # a sum, whose terms do not wait for one another as a chain of mixing does
+    for index in range(STATE_SIZE):
+        weighted += state[index] * _SLOT_WEIGHTS[index]
+    slot = weighted >> 16 & len(table.slots) - 1
     while table.slots[slot] != _NONE and _distance(table, table.slots[slot], state, 0, STATE_SIZE):
         slot = slot + 1 & len(table.slots) - 1
     return slot

@@ -11,6 +11,7 @@ from mario_sim.bearings import cell_of
 from mario_sim.jit import inlined, internal
 from mario_sim.kinds import Kind
 from mario_sim.tasks.competition_constants import Seen
+from mario_sim.tiles import Cell
 
 
 class Termination(IntEnum):
@@ -21,27 +22,36 @@ class Termination(IntEnum):
 
 
 @inlined
-def _give_up_cell(agent: AgentState, column: int, row: int) -> None:
-    at = agent.given_up % MOST_GIVEN_UP
-    agent.given_up_cells[at, 0], agent.given_up_cells[at, 1] = column, row
+def _packed(column: int, row: int) -> int:
+    return (column << 32) + row
+
+
+@inlined
+def give_up_cell(agent: AgentState, column: int, row: int) -> None:
+    agent.given_up_cells[agent.given_up % MOST_GIVEN_UP] = _packed(column, row)
     agent.given_up += 1
 
 
 @internal
-def _was_given_up(agent: AgentState, column: int, row: int) -> bool:
-    for at in range(min(agent.given_up, MOST_GIVEN_UP)):
-        if agent.given_up_cells[at, 0] == column and agent.given_up_cells[at, 1] == row:
-            return True
-    return False
+def was_given_up(agent: AgentState, column: int, row: int) -> bool:
+    matches = 0
+    for at in range(min(agent.given_up, MOST_GIVEN_UP)):  # with no early exit, so that it is vectorised
+        matches += agent.given_up_cells[at] == _packed(column, row)
+    return matches > 0
+
+
+@inlined
+def cell_overhead(view: View) -> Cell:
+    mario = view.bodies[0]
+    return cell_of(mario.x), cell_of(mario.y - mario_height(view) - 4)
 
 
 @internal
 def note_any_bump(agent: AgentState, view: View) -> None:
     """A plain brick looks the same after it has been hit, so Mario has to remember it."""
-    mario = view.bodies[0]
-    column, row = cell_of(mario.x), cell_of(mario.y - mario_height(view) - 4)
-    if seen_at(view, column, row) == Seen.BRICK and not _was_given_up(agent, column, row):
-        _give_up_cell(agent, column, row)
+    column, row = cell_overhead(view)
+    if seen_at(view, column, row) == Seen.BRICK and not was_given_up(agent, column, row):
+        give_up_cell(agent, column, row)
 
 
 @internal
@@ -52,29 +62,36 @@ def _is_in_danger(agent: AgentState, view: View) -> bool:
     return near_pit or nearest(agent, view, ObjectClass.MONSTER, 0, NO_OBJECT) != NO_OBJECT
 
 
-@internal
+@inlined
+def _is_beyond(agent: AgentState, found: Object, pit: int, way: int) -> bool:
+    return pit != NO_OBJECT and way * (found.x - agent.objects[pit].x) > -8
+
+
+@inlined
 def _is_candidate(agent: AgentState, view: View, found: Object, danger: bool) -> bool:
     mario = view.bodies[0]
     if found.group > ObjectClass.BLOCK:
         return False
-    for way in (-1, 1):
-        pit = nearest(agent, view, ObjectClass.PIT, way, NO_OBJECT)
-        if pit != NO_OBJECT and way * (found.x - agent.objects[pit].x) > -8:
-            return False
     if found.is_sprite and mario.x < agent.no_chase_before:
         return False
     if found.group == ObjectClass.MONSTER:
         prey = can_be_stomped(found) and found.kind != Kind.SHELL
         return prey and (not danger or is_threat(agent, view, found))
-    return not danger and (found.is_sprite or not _was_given_up(agent, cell_of(found.x), cell_of(found.y)))
+    return not danger and (found.is_sprite or not was_given_up(agent, cell_of(found.x), cell_of(found.y)))
 
 
 @internal
 def find_candidates(agent: AgentState, view: View) -> int:
     """List the objects that a subtask could be initiated on in `agent.candidates`, and return how many there are."""
     count, danger = 0, _is_in_danger(agent, view)
+    left, right = (
+        nearest(agent, view, ObjectClass.PIT, -1, NO_OBJECT),
+        nearest(agent, view, ObjectClass.PIT, 1, NO_OBJECT),
+    )
     for index in range(agent.object_count):
-        if _is_candidate(agent, view, agent.objects[index], danger):
+        found = agent.objects[index]
+        across_a_pit = _is_beyond(agent, found, left, -1) or _is_beyond(agent, found, right, 1)
+        if not across_a_pit and _is_candidate(agent, view, found, danger):
             agent.candidates[count].object = index
             count += 1
     return count
@@ -108,13 +125,13 @@ def check_termination(agent: AgentState, view: View, gain: float) -> Termination
         if not in_sight:
             agent.no_chase_before = max(view.bodies[0].x, target.x) + 16
             return Termination.GIVEN_UP
-    elif seen_at(view, column, row) != target.tile or _was_given_up(agent, column, row):
+    elif seen_at(view, column, row) != target.tile or was_given_up(agent, column, row):
         return Termination.DONE
     if agent.age >= agent.settings.patience * (1 + target.is_sprite):
         if target.is_sprite:
             agent.no_chase_before = max(view.bodies[0].x + 96, target.x + 16)
         else:
-            _give_up_cell(agent, column, row)
+            give_up_cell(agent, column, row)
         return Termination.GIVEN_UP
     return (
         Termination.INTERRUPTED

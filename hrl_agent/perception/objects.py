@@ -4,13 +4,14 @@ from enum import IntEnum
 from typing import Any, TypeAlias
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from hrl_agent.perception.view import BLOCKS, View, is_pit, mario_height, seen_at
 from mario_sim.bearings import cell_of
 from mario_sim.jit import inlined, internal
 from mario_sim.kinds import Kind
-from mario_sim.tasks.competition_constants import VIEW_COLUMNS, VIEW_ROWS, Seen
+from mario_sim.tasks.competition_constants import VIEW_COLUMNS, Seen
 
 
 class ObjectClass(IntEnum):
@@ -56,7 +57,7 @@ def _in_range(view: View, ranges: Ranges, group: ObjectClass, x: float, y: float
 
 
 @inlined
-def _add(
+def add_object(
     view: View,
     ranges: Ranges,
     objects: Objects,
@@ -91,7 +92,7 @@ def _find_sprites(view: View, ranges: Ranges, objects: Objects, count: int) -> i
         if not is_in_play(view, index):
             continue
         group = ObjectClass.COIN if body.kind == Kind.MUSHROOM or body.kind == Kind.FLOWER else ObjectClass.MONSTER
-        if _add(view, ranges, objects, count, group, Seen.EMPTY.value, body.x, body.y, 1) > count:
+        if add_object(view, ranges, objects, count, group, Seen.EMPTY.value, body.x, body.y, 1) > count:
             found = objects[count]
             found.kind, found.vx, found.vy = body.kind, body.vx, body.vy
             found.is_sprite, found.winged = True, body.winged
@@ -112,7 +113,7 @@ def _find_pit(view: View, ranges: Ranges, objects: Objects, count: int, way: int
             while width < 8 and is_pit(view, here + way * (away + width)):
                 width += 1
             x = 16.0 * (here + way * away) + 8 - 8 * way if away else mario.x
-            return _add(view, ranges, objects, count, ObjectClass.PIT, Seen.EMPTY.value, x, mario.y, width)
+            return add_object(view, ranges, objects, count, ObjectClass.PIT, Seen.EMPTY.value, x, mario.y, width)
     return count
 
 
@@ -128,7 +129,7 @@ def _find_pipe(view: View, ranges: Ranges, objects: Objects, count: int, way: in
             while top > feet - 6 and BLOCKS[seen_at(view, column, top - 1)]:
                 top -= 1
             x = 16.0 * column + 8 - 8 * way
-            return _add(
+            return add_object(
                 view, ranges, objects, count, ObjectClass.PIPE, Seen.PIPE.value, x, 16.0 * top - 1, feet - top + 1
             )
     return count
@@ -137,13 +138,13 @@ def _find_pipe(view: View, ranges: Ranges, objects: Objects, count: int, way: in
 @internal
 def _find_tiles(view: View, ranges: Ranges, objects: Objects, count: int) -> int:
     for across in range(VIEW_COLUMNS):
-        for down in range(VIEW_ROWS):
+        rows = np.int64(view.features[across])
+        while rows:
+            down, rows = trailing_zeros(rows), rows & rows - 1
             seen = view.tiles[down, across]
-            if not Seen.COIN <= seen <= Seen.PLATFORM or seen == Seen.PIPE:
-                continue
             x, y = 16.0 * (view.left + across) + 8, 16.0 * (view.top + down) + 15
             if seen != Seen.PLATFORM:
-                count = _add(
+                count = add_object(
                     view,
                     ranges,
                     objects,
@@ -159,7 +160,7 @@ def _find_tiles(view: View, ranges: Ranges, objects: Objects, count: int) -> int
                 while across + width < VIEW_COLUMNS and view.tiles[down, across + width] == seen:
                     width += 1
                 nearest = min(max(view.bodies[0].x, x), x + 16 * (width - 1))
-                count = _add(view, ranges, objects, count, ObjectClass.PLATFORM, seen, nearest, y - 16, width)
+                count = add_object(view, ranges, objects, count, ObjectClass.PLATFORM, seen, nearest, y - 16, width)
     return count
 
 

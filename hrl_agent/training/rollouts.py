@@ -33,12 +33,13 @@ class RolloutRunner:
 
     def __init__(self, spec: EpisodeSpec) -> None:
         episode = Episode(spec)
-        self._start = episode.buffer
+        self._start, self._physics = episode.buffer, spec.physics
         self._tiles = np.empty((VIEW_ROWS, VIEW_COLUMNS), np.uint8)
         self._bodies = np.zeros(header_in(episode.game.buffer)["capacity"] + 1, BODY)
 
     def play(self, learner: SarsaLearner) -> tuple[float, int, int]:
         """The episode's RECORD."""
+        learner.assume(self._physics)
         buffer, reward, total, steps, outcome = self._start.copy(), 0.0, 0.0, 0, 0
         while not outcome:
             learner.make_room(steps + _STEPS_A_CALL, _STEPS_A_CALL)

@@ -4,6 +4,7 @@ import numba
 import numpy as np
 import pytest
 
+from hrl_agent.agent import SarsaAgent
 from hrl_agent.learner import SarsaLearner
 from hrl_agent.perception.objects import ObjectClass
 from hrl_agent.q_table import ENTITIES, STATE_SIZE, new_q_table, row_of, with_room
@@ -77,29 +78,41 @@ def test_a_monster_has_priority_over_a_coin():
     )
 
 
-def returns(agent, episodes, difficulty=0, seed=0):
-    return train(Run(agent, DEFAULTS[agent], (WorldOptions(seed="121", difficulty=difficulty),), episodes, seed))[
-        "return"
-    ]
+def returns(agent, episodes, difficulty=0, seed=0, instance=0):
+    world = WorldOptions(seed="121", difficulty=difficulty, instance=instance)
+    return train(Run(agent, DEFAULTS[agent], (world,), episodes, seed))["return"]
 
 
 @pytest.mark.parametrize(
     ("agent", "least"),
-    [("single-object", 125), ("multi-object", 125), ("hrl-plain", 135), ("hrl", 149.48), ("memory", 115)],
+    [("single-object", 125), ("multi-object", 125), ("hrl-plain", 135), ("hrl", 153), ("memory", 115)],
 )
 def test_each_agent_learns_the_papers_level(agent, least):
     learned = returns(agent, 800)
     assert learned[-100:].mean() > least
-    assert learned[-100:].mean() > learned[:5].mean() or agent == "memory"
+    assert learned[-100:].mean() > learned[:5].mean()
 
 
-@pytest.mark.parametrize("agent", DEFAULTS)
-def test_playing_from_snapshots_learns_exactly_as_training_does(agent):
-    player, spec = (
-        make_agent(agent, {"weights": "none", "rng": 5}),
-        EpisodeSpec.of("competition", Level.generate(121, 1)),
-    )
-    assert [play(player, Episode(spec))["return"] for _ in range(12)] == returns(agent, 12, 1, 5).tolist()
+def test_hrl_learns_difficulty_1():
+    assert np.median([returns("hrl", 600, 1, seed)[-100:].mean() for seed in range(3)]) > 131
+
+
+@pytest.mark.parametrize(("agent", "instance"), [*((agent, 0) for agent in DEFAULTS), ("hrl", 6), ("hrl", 7)])
+def test_playing_from_snapshots_learns_exactly_as_training_does(agent, instance):
+    player = make_agent(agent, {"weights": "none", "rng": 5})
+    spec = Specs.of(WorldOptions(seed="121", difficulty=1, instance=instance), "competition")[0]
+    assert [play(player, Episode(spec))["return"] for _ in range(12)] == returns(agent, 12, 1, 5, instance).tolist()
+
+
+def test_hrl_gains_from_being_told_the_physics():
+    def mean_return(told):
+        player = SarsaAgent("hrl", weights="none", learn=False)
+        if not told:
+            player.begin = lambda spec: None
+        specs = Specs.of(WorldOptions(seed="0-59", instance=7), "competition")
+        return np.mean([play(player, Episode(spec))["return"] for spec in specs])
+
+    assert mean_return(told=True) > mean_return(told=False) + 10
 
 
 def test_wins_settle_the_tables_and_losses_unsettle_them():
@@ -110,7 +123,9 @@ def test_wins_settle_the_tables_and_losses_unsettle_them():
             runner.play(learner)
         return learner.state["settled"], learner.state["losses"]
 
-    assert settled(seed="121") > (5, 0)
+    halvings, losses = settled(seed="121")
+    assert halvings > 5
+    assert losses == 0
     assert settled(seed="121", time_limit=1) == (0, 200)
 
 
@@ -133,8 +148,10 @@ def test_a_state_has_no_absolute_position():
         play(
             player, Episode(EpisodeSpec.of("competition", Level(rows, exit=shift + 35, start=(16 * shift + 328, 207))))
         )
-        return player.stages["agent"]._learner.table.states.tobytes()
+        table = player.stages["agent"]._learner.table
+        return table.states[: table.size[0]].tolist()
 
+    assert len(states(0)) > 10
     assert states(0) == states(7)
 
 
