@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from hybrid_agent.agents import SHIPPED
 from hybrid_agent.observation import encode_caution, encode_state, encode_waypoint, feature_count, goal_type_at
-from hybrid_agent.recipe import CAUTION, CourseObservation
+from hybrid_agent.platformer import observation as platformer
+from hybrid_agent.recipe import CAUTION, PLATFORMER_CAUTION, CourseObservation, PlatformerObservation
 from hybrid_agent.sprite_features import MOST_SPRITES, ROW_FEATURES
 from mario_sim.controls import IDLE, action_index
 from mario_sim.jit import inlined, internal
@@ -30,14 +31,19 @@ class _Extension(NamedTuple):
     """The caution and the previous action."""
 
 
-def load_model(folder: Path | None, name: str) -> Model:
-    """The "skill" or the "estimator", from a folder or as shipped."""
-    weights = Weights("hybrid", folder or SHIPPED)
-    spec = CourseObservation(**weights.recipe["sight"]).spec()
+def load_model(folder: Path | None, name: str, task: str = "competition") -> Model:
+    """The "skill" or the "estimator" for a task, from a folder or as shipped."""
+    weights, (settings, encoder, caution) = Weights("hybrid", folder_for(folder, task)), _BY_TASK[task]
+    spec = settings(**weights.recipe["sight"]).spec()
     extension = _Extension(network_of(weights.arrays, f"{name}_{STORED_SPRITE_ENCODER}"), np.zeros(2))
-    model = Model(weights.inference(name, spec, feature_count(spec), extension), _ENCODER)
-    condition(model, CAUTION, IDLE)
+    model = Model(weights.inference(name, spec, feature_count(spec), extension), encoder)
+    condition(model, caution, IDLE)
     return model
+
+
+def folder_for(folder: Path | None, task: str) -> Path:
+    """The competition's files are in the folder itself, and the platformer's in one below it."""
+    return (folder or SHIPPED) / ("" if task == "competition" else task)
 
 
 def condition(model: Model, caution: float, previous_action: int) -> None:
@@ -72,4 +78,17 @@ def _run_shared(inference: Inference, shared: int) -> None:
                 network.sums[unit] += output(encoder, lane, unit)
 
 
-_ENCODER = Encoder(goal_type_at, _encode_state, encode_waypoint, _run_shared)
+@inlined
+def _encode_whole_game(inference: Inference, tiles: Grid, bodies: Bodies, way: int, imagined: bool) -> None:
+    platformer.encode_state(inference.spec, tiles, bodies, way, inference.features)
+    encode_caution(inference.spec, inference.extension.conditions[0], inference.features)
+
+
+_BY_TASK = {
+    "competition": (CourseObservation, Encoder(goal_type_at, _encode_state, encode_waypoint, _run_shared), CAUTION),
+    "platformer": (
+        PlatformerObservation,
+        Encoder(platformer.goal_type_at, _encode_whole_game, encode_waypoint, _run_shared),
+        PLATFORMER_CAUTION,
+    ),
+}

@@ -1,7 +1,5 @@
 """What to go for next. The choice among objects is the hierarchical agent's, learned with `hybrid`'s own skill."""
 
-from pathlib import Path
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -27,16 +25,13 @@ from mario_sim.tiles import Cell
 _SPARE_STEPS, _STEPS_A_COLUMN = 120, 1.9  # a pace that crosses a course well within its 1,000 steps
 _STUCK_STEPS, _WANDER_STEPS = 40, 10
 _MOST_MONSTERS_COUNTED = 4
+_NO_OBJECT = -1000, -1000
 
 
 class Objective:
     def __init__(self, learner: Learner) -> None:
         self.learner = learner
         self._wander = np.zeros(2, np.int64)
-
-    @classmethod
-    def load(cls, folder: Path) -> "Objective":
-        return cls(Learner.load("hybrid", folder, {}, learning=False)[0])
 
     @property
     def overlay(self) -> Overlay:
@@ -46,10 +41,22 @@ class Objective:
         """The cell of a coin or a sprite, the cell under a block, or a place further on."""
         if snapshot.step == 0 and not self.learner.state["learning"]:
             self.learner.reseed(0)
-        step, reward, outcome = self.learner.observe(snapshot)
-        hurrying = step > _SPARE_STEPS + _STEPS_A_COLUMN * snapshot.mario_cell[0]
-        _update_subtask(self.learner.records, self.learner.table, step, reward, outcome, hurrying)
-        return _objective_cell(self.learner.records, self._wander) if snapshot.outcome == "playing" else None
+        step, reward, outcome = self.learner.observe(self.in_window(snapshot))
+        records = self.learner.records
+        cell = _update_subtask(records, self.learner.table, step, reward, outcome, self.is_hurrying(snapshot))
+        return None if snapshot.outcome != "playing" else self.onward(snapshot) if cell == _NO_OBJECT else cell
+
+    def is_hurrying(self, snapshot: Snapshot) -> bool:
+        """There is no time for anything but moving on."""
+        return snapshot.step > _SPARE_STEPS + _STEPS_A_COLUMN * snapshot.mario_cell[0]
+
+    def in_window(self, snapshot: Snapshot) -> Snapshot:
+        """As the competition shows it."""
+        return snapshot
+
+    def onward(self, snapshot: Snapshot) -> Cell | None:
+        """The objective while no object is chosen."""
+        return _onward(self.learner.records, self._wander)
 
 
 @inlined
@@ -68,17 +75,19 @@ def _encode_candidate(agent: AgentState, view: View, found: Object) -> None:
 @kernel
 def _update_subtask(
     records: NDArray[np.void], table: QTable, step: int, reward: float, outcome: int, hurrying: bool
-) -> None:
-    """While he is hurrying, there is no time for anything but moving on."""
+) -> Cell:
+    """Returns the chosen object's cell, or _NO_OBJECT."""
     agent = records[0]
     view = agent.observation
-    if not perceive(agent, table, step, outcome) or review_step(agent, view, reward)[1] == Termination.NOT_YET:
-        return
-    count = 0 if hurrying else find_candidates(agent, view)
-    for number in range(count):
-        _encode_candidate(agent, view, agent.objects[agent.candidates[number].object])
-        evaluate_candidate(agent, table, number)
-    choose_subtask(agent, table, view, count)
+    if perceive(agent, table, step, outcome) and review_step(agent, view, reward)[1] != Termination.NOT_YET:
+        count = 0 if hurrying else find_candidates(agent, view)
+        for number in range(count):
+            _encode_candidate(agent, view, agent.objects[agent.candidates[number].object])
+            evaluate_candidate(agent, table, number)
+        choose_subtask(agent, table, view, count)
+    if agent.subtask == Subtask.MOVE_RIGHT:
+        return _NO_OBJECT
+    return cell_of(agent.target.x), cell_of(agent.target.y) + (agent.subtask == Subtask.SEARCH_QUESTION_BLOCK)
 
 
 @inlined
@@ -96,8 +105,9 @@ def _place_to_stand(view: View, column: int, near_row: int) -> int:
     return best
 
 
-@inlined
-def _onward(agent: AgentState, wander: NDArray[np.int64]) -> Cell:
+@kernel
+def _onward(records: NDArray[np.void], wander: NDArray[np.int64]) -> Cell:
+    agent = records[0]
     view = agent.observation
     column, row = cell_of(view.bodies[0].x), cell_of(view.bodies[0].y)
     turn, moment = divmod(agent.stalled, _STUCK_STEPS)
@@ -111,11 +121,3 @@ def _onward(agent: AgentState, wander: NDArray[np.int64]) -> Cell:
     footing = row + min(drop_below(view, column, row), 3)
     place = _place_to_stand(view, column + ONWARD_COLUMNS, footing)
     return column + ONWARD_COLUMNS, place if place >= 0 else row
-
-
-@kernel
-def _objective_cell(records: NDArray[np.void], wander: NDArray[np.int64]) -> Cell:
-    agent = records[0]
-    if agent.subtask == Subtask.MOVE_RIGHT:
-        return _onward(agent, wander)
-    return cell_of(agent.target.x), cell_of(agent.target.y) + (agent.subtask == Subtask.SEARCH_QUESTION_BLOCK)

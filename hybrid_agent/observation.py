@@ -63,7 +63,7 @@ def encode_state(
     push = direction * (1 + speed)
     at = shared_count(spec) - spec.state_extras - svp.MOTION_FEATURES + svp.KEY_FEATURES
     features[at], features[at + 1], features[at + 2] = UNIT // 2 * way * push, quantize(2 * jump / 3), 0
-    encode_sprites(tiles, bodies, way, push, features[input_count(spec) :])
+    encode_sprites(tiles, bodies, way, features[at], features[input_count(spec) :])
 
 
 @internal
@@ -88,6 +88,11 @@ def goal_type_at(spec: ObservationSpec, tiles: Grid, bodies: Bodies, column: int
         return svp.waypoint_type(spec, tiles, column, row)
     if abs(column - cell_of(bodies[0].x)) >= ONWARD_COLUMNS:
         return ObjectiveType.ONWARD.value
+    return object_type_at(tiles, bodies, column, row)
+
+
+@inlined
+def object_type_at(tiles: Grid, bodies: Bodies, column: int, row: int) -> int:
     for index in range(1, len(bodies)):
         sprite = bodies[index]
         if can_be_caught(sprite.kind) and cell_of(sprite.x) == column and cell_of(sprite.y) == row:

@@ -6,7 +6,8 @@ from pydantic import Field
 
 from hrl_agent.settings import Hyperparameters
 from hybrid_agent.observation import extended
-from mario_sim.physics import Physics
+from hybrid_agent.platformer import observation as platformer
+from mario_sim.physics import CLASSIC, Physics
 from svp_planner.observation import ObservationSpec
 from svp_planner.recipes import RECIPES, Layers, LearnerSettings, ObservationSettings, Planning, Recipe
 
@@ -16,6 +17,11 @@ class CourseObservation(ObservationSettings):
 
     def spec(self) -> ObservationSpec:
         return extended(super().spec())
+
+
+class PlatformerObservation(CourseObservation):
+    def spec(self) -> ObservationSpec:
+        return platformer.extended(super().spec())
 
 
 class PPOSettings(LearnerSettings):
@@ -33,6 +39,11 @@ class CourseRecipe(Recipe):
     sight: CourseObservation
     skill: PPOSettings
     eyes: Layers = Field(description="the layers of the sprite encoder")
+
+
+class PlatformerRecipe(CourseRecipe):
+    task: Literal["platformer"] = Field(default="platformer", description="marks a stored recipe as this task's")
+    sight: PlatformerObservation
 
 
 _SVP = RECIPES["svp"]
@@ -63,6 +74,27 @@ RECIPE = CourseRecipe(
     warm_estimator=True,
 )
 
+PLATFORMER_RECIPE = PlatformerRecipe(
+    physics=CLASSIC,
+    sight=PlatformerObservation(**dict(RECIPE.sight.changed(ahead=13, behind=3, above=6, below=6, most_detour=0))),
+    layers=(256, 192, 128),
+    eyes=RECIPE.eyes,
+    skill=RECIPE.skill.changed(
+        decisions=108_000_000,
+        trial_steps=28,
+        discount=0.965,
+        harm_discount=0.998,
+        trace_decay=0.82,
+        rollout=32,
+        entropy_weight=0.05,
+        drill_share=0.35,
+        reckless_share=0.1,
+    ),
+    estimator=RECIPE.estimator.changed(decisions=6_000_000, trial_steps=28),
+    warm_estimator=True,
+)
+PLATFORMER_CAUTION, PLATFORMER_CAUTIONS = 32.0, (1.5, 48.0)
+
 LEAST_CAUTION, CAUTION, MOST_CAUTION = 8.0, 64.0, 160.0
 """Caution is an input of the skill, which is trained over this range."""
 
@@ -80,5 +112,6 @@ PREFERENCES = Hyperparameters(
     order=0.6,
     threat_range=4,
 )
+PLATFORMER_PREFERENCES = PREFERENCES.changed(aftermath=60, patience=28)  # the same times, in shorter steps
 DECISIONS_A_PREFERENCE_EPISODE = 40_000
 """The last phase of training plays one course for so many of the skill's decisions, to scale with the budget."""

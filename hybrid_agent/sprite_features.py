@@ -43,7 +43,7 @@ def _closeness(tiles: Grid, sprite: Any, of_edge: bool) -> float:
 
 
 @internal
-def _altitude(tiles: Grid, x: float, y: float) -> float:
+def altitude(tiles: Grid, x: float, y: float) -> float:
     for row in range(cell_of(y) + 1, cell_of(y) + _LOOKAHEAD + 2):
         if FLOOR[_nearest_tile(tiles, cell_of(x), row)]:
             return 16.0 * row - 1 - y
@@ -56,7 +56,7 @@ def _within(value: float, most: float) -> int:
 
 
 @internal
-def _encode_sprite(tiles: Grid, mario: Any, sprite: Any, way: int, push: int, row: Features) -> None:
+def _encode_sprite(tiles: Grid, mario: Any, sprite: Any, way: int, keys: int, row: Features) -> None:
     across, down, kind = way * (sprite.x - mario.x), sprite.y - mario.y, sprite.kind
     values = (
         UNIT,
@@ -78,23 +78,23 @@ def _encode_sprite(tiles: Grid, mario: Any, sprite: Any, way: int, push: int, ro
         quantize(sprite.vy / 4),
         quantize(way * _closeness(tiles, sprite, False)),
         quantize(way * _closeness(tiles, sprite, True)),
-        quantize(_altitude(tiles, sprite.x, sprite.y) / 24),
+        quantize(altitude(tiles, sprite.x, sprite.y) / 24),
         # How Mario is.
         quantize(way * mario.vx / 4),
         0 if mario.on_ground else quantize(mario.vy / 6),
         UNIT * mario.on_ground,
-        UNIT // 2 * way * push,
+        keys,
         UNIT * (mario.kind != Kind.SMALL_MARIO),
-        quantize(_altitude(tiles, mario.x, mario.y) / 24),
-        quantize(_altitude(tiles, mario.x + 5 * mario.vx, mario.y - 8) / 24),
+        quantize(altitude(tiles, mario.x, mario.y) / 24),
+        quantize(altitude(tiles, mario.x + 5 * mario.vx, mario.y - 8) / 24),
     )
     for index in range(ROW_FEATURES):
         row[index] = values[index]
 
 
 @internal
-def encode_sprites(tiles: Grid, bodies: Bodies, way: int, push: int, rows: Features) -> None:
-    """`push` is that of Mario's previous action, from -2 (running left) to 2."""
+def encode_sprites(tiles: Grid, bodies: Bodies, way: int, keys: int, rows: Features) -> None:
+    """`keys` is one feature, of what Mario's keys have started."""
     for index in range(SPRITE_FEATURES):
         rows[index] = 0
     for index in range(1, len(bodies)):
@@ -102,4 +102,4 @@ def encode_sprites(tiles: Grid, bodies: Bodies, way: int, push: int, rows: Featu
         for other in range(1, len(bodies)):
             rank += _remoteness(bodies, other) < remoteness
         if rank < MOST_SPRITES and remoteness < _RANGE:
-            _encode_sprite(tiles, bodies[0], bodies[index], way, push, rows[rank * ROW_FEATURES :])
+            _encode_sprite(tiles, bodies[0], bodies[index], way, keys, rows[rank * ROW_FEATURES :])

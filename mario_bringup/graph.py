@@ -94,7 +94,8 @@ class Graph:
 
     @classmethod
     def of_agent(cls, name: str) -> "Graph":
-        stages = [Node(stage.role, stage.role, part=Part(name, stage.role)) for stage in agent_named(name).stages]
+        roles = dict.fromkeys(stage.role for stage in agent_named(name).stages)
+        stages = [Node(role, role, part=Part(name, role)) for role in roles]
         return cls([Node("simulator", "simulator"), *stages])
 
     @classmethod

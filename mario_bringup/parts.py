@@ -3,7 +3,7 @@
 import inspect
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -58,6 +58,8 @@ class Part:
     """As "agent", it has all the agent's stages."""
     settings: dict[str, Any] = field(default_factory=dict)
     """Only those that were given."""
+    task: str | None = None
+    """Until it is known, the part has its stages for every task."""
 
     def __post_init__(self) -> None:
         if not self.stages:
@@ -69,7 +71,16 @@ class Part:
 
     @property
     def stages(self) -> list[Stage]:
-        return [stage for stage in self.spec.stages if self.role in (stage.role, "agent")]
+        stages = self.spec.stages_for(self.task) if self.task else self.spec.stages
+        return [stage for stage in stages if self.role in (stage.role, "agent")]
+
+    def on(self, task: str | None) -> "Part":
+        """As it plays a task, or else its default one."""
+        part = replace(self, task=task or self.spec.tasks[0])
+        for key in self.settings:
+            if not part.takes(key):
+                raise InputError(f"the setting {key} has no effect on the task {part.task}")
+        return part
 
     def known_settings(self) -> dict[str, Setting]:
         return {name: setting for stage in self.stages for name, setting in settings_of(stage)[0].items()}

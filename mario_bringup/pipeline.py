@@ -21,7 +21,7 @@ class _Call(NamedTuple):
 
 
 class Pipeline:
-    def __init__(self, parts: Sequence[Part]) -> None:
+    def __init__(self, parts: Sequence[Part], task: str | None = None) -> None:
         self.stages: dict[str, Any] = {}
         """By role."""
         self.inputs: list[str] = []
@@ -31,7 +31,7 @@ class Pipeline:
         self._calls: list[_Call] = []
         self._answers: dict[str, Any] = {}
         verdicts = set()
-        for part in parts:
+        for part in (part.on(task) for part in parts):
             for stage in part.stages:
                 made = self.stages[stage.role] = part.make(stage)
                 self._add(part, stage.role, made)
@@ -99,16 +99,16 @@ def _accepts(method: Callable[..., Any], arguments: int) -> bool:
     return True
 
 
-def whole_agent(parts: Sequence[Part]) -> Pipeline:
+def whole_agent(parts: Sequence[Part], task: str | None = None) -> Pipeline:
     """Of parts that need nothing but snapshots, and end in an action."""
-    roles = [stage.role for part in parts for stage in part.stages]
+    roles = [stage.role for part in parts for stage in part.on(task).stages]
     outputs = [ROLES[role].output for role in roles]
-    if len(set(outputs)) == len(outputs) and "action" in outputs and not (pipeline := Pipeline(parts)).inputs:
+    if len(set(outputs)) == len(outputs) and "action" in outputs and not (pipeline := Pipeline(parts, task)).inputs:
         return pipeline
     raise InputError(f"these stages do not make one agent: {', '.join(roles) or 'there are none'}")
 
 
-def make_agent(name: str, settings: Mapping[str, Any] | None = None) -> Pipeline:
+def make_agent(name: str, settings: Mapping[str, Any] | None = None, task: str | None = None) -> Pipeline:
     part = Part(name)
     part.change(settings or {})
-    return whole_agent([part])
+    return whole_agent([part], task)

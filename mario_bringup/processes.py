@@ -45,6 +45,7 @@ def _parameters_of(run: Run, node: Node, overwrite: bool) -> Parameters:
     if node.part:
         # A ROS parameter cannot hold a dict, None or a mixed list, and a setting can.
         stage = {"agent": node.part.agent, STAGE_SETTINGS: yaml.safe_dump(node.part.settings, sort_keys=False)}
+        stage |= {"task": run.task} if run.graph.running("simulator") else {}
         return node.parameters | stage | ({"overwrite": overwrite} if node.part.outputs() else {})
     if node.runs("simulator"):
         return {"label": run.name} | node.parameters | _for_the_simulator(run)

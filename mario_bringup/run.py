@@ -18,7 +18,7 @@ from mario_sim.settings import Settings
 from mario_sim.simulator_settings import MODELS, Outputs, Startup
 from mario_sim.storage import digest_of
 from mario_sim.tasks import checked_name
-from mario_sim.tasks.options import WorldOptions
+from mario_sim.tasks.options import WorldOptions, source_of
 from mario_sim.tasks.results import as_json
 
 Model = TypeVar("Model", bound=Settings)
@@ -51,7 +51,8 @@ class Run:
 
     @property
     def task(self) -> str:
-        default = self.parts[0].spec.tasks[0] if self.parts else Startup().task
+        spec = self.parts[0].spec if self.parts else None
+        default = spec.default_tasks.get(source_of(self.given) or "", spec.tasks[0]) if spec else Startup().task
         return checked_name(self.given.get("task", default))
 
     @property

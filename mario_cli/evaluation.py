@@ -80,7 +80,7 @@ class Evaluation(Work):
 
     def __init__(self, parts: Sequence[Part], world: WorldOptions, task: str) -> None:
         self.arguments = parts, world, task
-        self.agent, self.specs = whole_agent(parts), Specs.of(world, task)
+        self.agent, self.specs = whole_agent(parts, task), Specs.of(world, task)
         self.independent_episodes = self.agent.independent_episodes
 
     def result_of(self, index: int, spec: EpisodeSpec) -> Result:

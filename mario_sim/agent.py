@@ -19,9 +19,11 @@ class Overlay(NamedTuple):
     """The one that it is going for."""
     label: str = ""
     """Its subtask, or why it has no plan."""
+    harms: tuple[float, ...] = ()
+    """The chance that Mario is hurt on the step to each waypoint, where that is estimated."""
 
 
-PLAN_PARTS = "plan", "chances"
+PLAN_PARTS = "plan", "chances", "harms"
 OBJECT_PARTS = "objects", "chosen", "label"
 
 

@@ -36,6 +36,8 @@ class Stage(NamedTuple):
     """
     arguments: tuple[Any, ...] = ()
     """For a class that serves several agents: what it is given before the settings."""
+    task: str | None = None
+    """The only task that it is used for, in an agent that has another stage in this role for the rest."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ class AgentSpec:
     tasks: tuple[str, ...]
     """Those that it can play, the default first."""
     stages: tuple[Stage, ...]
+    default_tasks: Mapping[str, str] = field(default_factory=dict)
+    """Another default for some sources of levels: "maze", "tasks", "level" or "seed"."""
     independent_episodes: bool | None = None
     """Whether an episode is played the same whatever came before it. With None, the stages' objects say."""
     trainer: str | None = None
@@ -53,8 +57,11 @@ class AgentSpec:
     outputs: Mapping[str, str] = field(default_factory=dict)
     """Settings that name a folder to write to, and the file that is written there."""
 
+    def stages_for(self, task: str) -> list[Stage]:
+        return [stage for stage in self.stages if stage.task in (None, task)]
+
     def __post_init__(self) -> None:
-        if [stage.role for stage in self.stages] not in _PIPELINES:
+        if any([stage.role for stage in self.stages_for(task)] not in _PIPELINES for task in self.tasks):
             raise InputError(f"an agent's stages are {', or '.join(' and '.join(roles) for roles in _PIPELINES)}")
         if not self.tasks or isinstance(self.tasks, str):
             raise InputError("an agent's tasks are a tuple of one or more names")

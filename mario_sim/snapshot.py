@@ -48,6 +48,8 @@ class Snapshot(NamedTuple):
     """Of the step that led here."""
     outcome: str
     """One of "playing", "won", "dead" and "timeout"."""
+    exit: int | None = None
+    """The column in which Mario wins, in a task that tells it."""
 
     @property
     def mario_cell(self) -> Cell:

@@ -59,7 +59,7 @@ class Monitor(Protocol):
     def passed_over(self, problem: str) -> None:
         """Training goes on without an input, and the command fails once it is done."""
 
-    def record_curve(self, rows: Sequence[Mapping[str, Any]]) -> None:
+    def record_curve(self, folder: Path, rows: Sequence[Mapping[str, Any]]) -> None:
         """Write CURVE_ROWS and CURVE_CHART, for networks."""
 
     def record_episodes(self, histories: Sequence[NDArray]) -> str:

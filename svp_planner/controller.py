@@ -17,6 +17,7 @@ from svp_planner.network import Floats, sigmoid
 
 _NEGLIGIBLE_HARM = 0.015
 """Below this, the differences between actions' chances of harm are mostly noise."""
+_NO_NOISE = np.zeros(0)
 
 WARM_UP = Snapshot(
     "navigation",
@@ -43,11 +44,13 @@ class Controller:
         """Load the compiled code now, so that the first real decision is as quick as any."""
         self.act(WARM_UP, WARM_UP.goal)
 
-    def act(self, snapshot: Snapshot, waypoint: Cell | None) -> int:
+    def act(self, snapshot: Snapshot, waypoint: Cell | None, noise: NDArray[np.float64] | None = None) -> int:
+        """`noise` is added to the actions' outputs. Gumbel noise makes a sample of a policy."""
         if waypoint is None:
             return IDLE
         inference, _, caution = self._skill
-        return self._act(inference, caution, snapshot.tiles, snapshot.bodies, *waypoint, waypoint == snapshot.goal)
+        seen = snapshot.tiles, snapshot.bodies, *waypoint, waypoint == snapshot.goal
+        return self._act(inference, caution, *seen, _NO_NOISE if noise is None else noise)
 
 
 @inlined
@@ -77,9 +80,20 @@ def _actor_for(encoder: Encoder) -> Any:
     forward = forward_for(encoder)
 
     @kernel
-    def act(skill: Inference, caution: float, tiles: Grid, bodies: Bodies, column: int, row: int, is_goal: bool) -> int:
+    def act(
+        skill: Inference,
+        caution: float,
+        tiles: Grid,
+        bodies: Bodies,
+        column: int,
+        row: int,
+        is_goal: bool,
+        noise: NDArray,
+    ) -> int:
         way = forward(skill, tiles, bodies, column, row, is_goal)
         outputs = skill.network.activity[-1]  # lane 0 comes first
+        for action in range(len(noise)):
+            outputs[action] += noise[action]
         return mirrored_action(_greedy_action(outputs, caution), way)
 
     return act

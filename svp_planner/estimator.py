@@ -1,7 +1,8 @@
 """How likely the skill is to reach a waypoint, and how long it will take."""
 
+import math
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +31,13 @@ _SOURCES_AT_ONCE = 512
 _FALLING_SPEED = 10  # pixels a frame; the networks are shown it only when he is in the air
 
 
+class Estimate(NamedTuple):
+    chance: float
+    """Of arriving."""
+    harm: float
+    """The chance of it."""
+
+
 class Estimator:
     def __init__(self, model: Model) -> None:
         self._inference, self.spec = model.inference, model.inference.spec
@@ -41,6 +49,11 @@ class Estimator:
     def toward(self, tiles: Grid, bodies: Bodies, waypoint: Cell, goal: Cell) -> tuple[float, float]:
         """The risk and the duration of one step from Mario's present state."""
         return self._toward(self._inference, tiles, bodies, *waypoint, waypoint == goal)
+
+    def estimate(self, tiles: Grid, bodies: Bodies, waypoint: Cell, goal: Cell) -> Estimate:
+        """Of that same step, by an estimator that predicts harm."""
+        risk, _ = self.toward(tiles, bodies, waypoint, goal)
+        return Estimate(math.exp(-risk), 1 / (1 + math.exp(min(-self._inference.network.activity[-1, _HARM], 50))))
 
     def from_state(self, tiles: Grid, bodies: Bodies, waypoints: Mask, goal: Cell) -> Steps:
         """The steps from Mario's present state to each waypoint within reach. Their `source` is not set."""

@@ -5,7 +5,7 @@
 All before the waypoint is the same for every waypoint on one side of Mario, which the planner takes advantage of.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -138,6 +138,23 @@ def _flood(fill: FloodFill, start: int, stride: int) -> None:
             tail += fresh
 
 
+@inlined
+def encode_motion(mario: Any, way: int, features: Features) -> None:
+    column, row = cell_of(mario.x), cell_of(mario.y)
+    features[0] = quantize(way * mario.vx / 4)
+    # On the ground, the vertical speed is only what is left of the last fall.
+    features[1] = 0 if mario.on_ground else quantize(mario.vy / 6)
+    features[2] = quantize(way * (mario.x - 16 * column - 8) / 4)
+    features[3] = quantize((mario.y - 16 * row - 15) / 6)
+    features[4] = UNIT * mario.on_ground
+    features[5] = UNIT * mario.may_jump
+    features[6] = UNIT * mario.sliding
+    features[KEY_FEATURES] = UNIT // 2 * way * mario.facing * (not mario.on_ground)
+    features[KEY_FEATURES + 1] = quantize(max(mario.jump_counter, 0) / 3)
+    features[KEY_FEATURES + 2] = quantize(min(mario.jump_counter, 0) / 2)
+    features[10] = UNIT * (mario.kind != Kind.SMALL_MARIO)
+
+
 @internal
 def encode_state(
     spec: ObservationSpec, tiles: Grid, bodies: Bodies, way: int, fill: FloodFill, features: Features
@@ -160,19 +177,7 @@ def encode_state(
                 features[cell] = (
                     UNIT if steps[np.uint32((down + 1) * (columns + 2) + across + 1)] < 0 else features[cell]
                 )
-    at = rows * columns
-    features[at] = quantize(way * mario.vx / 4)
-    # On the ground, the vertical speed is only what is left of the last fall.
-    features[at + 1] = 0 if mario.on_ground else quantize(mario.vy / 6)
-    features[at + 2] = quantize(way * (mario.x - 16 * column - 8) / 4)
-    features[at + 3] = quantize((mario.y - 16 * row - 15) / 6)
-    features[at + 4] = UNIT * mario.on_ground
-    features[at + 5] = UNIT * mario.may_jump
-    features[at + 6] = UNIT * mario.sliding
-    features[at + KEY_FEATURES] = UNIT // 2 * way * mario.facing * (not mario.on_ground)
-    features[at + KEY_FEATURES + 1] = quantize(max(mario.jump_counter, 0) / 3)
-    features[at + KEY_FEATURES + 2] = quantize(min(mario.jump_counter, 0) / 2)
-    features[at + 10] = UNIT * (mario.kind != Kind.SMALL_MARIO)
+    encode_motion(mario, way, features[rows * columns :])
 
 
 @inlined

@@ -21,7 +21,7 @@ from svp_planner.roadmap import Roadmap
 NO_GOAL, NO_PATH, NO_PROGRESS = "no_goal", "no_path", "no_progress"
 
 _HOPELESS_CHANCE = 0.02
-_TOO_MANY_FAILURES = 12
+TOO_MANY_FAILURES = 12
 _RESTING_SPEED = 1  # pixels a frame
 _MOST_WAITS = 2
 
@@ -178,6 +178,6 @@ class Planner:
         self._step = _Step(waypoint, self._foothold, risk, snapshot.step + patience)
         cells, chances = self._map.route_from(waypoint)
         chances.insert(0, math.exp(-risk))
-        label = NO_PROGRESS if self._failures >= _TOO_MANY_FAILURES else ""
+        label = NO_PROGRESS if self._failures >= TOO_MANY_FAILURES else ""
         label = NO_PATH if min(chances) < _HOPELESS_CHANCE else label
         self.overlay = Overlay((self._map.cell(waypoint), *cells), tuple(chances), label=label)

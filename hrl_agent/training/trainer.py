@@ -56,7 +56,7 @@ class TableTraining:
     def run(self, monitor: Monitor) -> str:
         for problem in self._problems:
             monitor.passed_over(problem)
-        return f"{monitor.record_episodes(train_all(self._runs(), monitor.spread))}; tables in {self._out}"
+        return monitor.record_episodes(train_all(self._runs(), monitor.spread))
 
     def _runs(self) -> list[Run]:
         out, first = self._out.absolute(), self._first  # for workers that started in another folder

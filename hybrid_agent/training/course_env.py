@@ -6,8 +6,6 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from hrl_agent.perception.objects import NO_OBJECT
-from hrl_agent.perception.tracking import predicted_x, track_sprite
 from hrl_agent.perception.view import MOST_BODIES, VIEW, fill_view
 from hybrid_agent.adapter import adapt_view
 from hybrid_agent.observation import (
@@ -21,14 +19,14 @@ from hybrid_agent.observation import (
     goal_type_at,
 )
 from hybrid_agent.recipe import LEAST_CAUTION, MOST_CAUTION, CourseRecipe
-from hybrid_agent.training.reset_buffer import ResetBuffer
+from hybrid_agent.training.reset_buffer import NOT_RESET, ResetBuffer
+from hybrid_agent.training.trials import TRIAL, before_step, chase, is_done, keep_up_the_chase
 from mario_sim.bearings import cell_of, mirrored_action
 from mario_sim.controls import ACTION_KEYS, IDLE
-from mario_sim.engine.blocks import tile_at
 from mario_sim.engine.state import Buffer, World, record_at
 from mario_sim.envs.loaders import GeneratedInPlace
 from mario_sim.jit import inlined, internal, kernel
-from mario_sim.kinds import Kind, Outcome
+from mario_sim.kinds import Outcome
 from mario_sim.levels.java_random import JavaRandom, draw, seed_random
 from mario_sim.levels.level import Theme
 from mario_sim.levels.sources import Courses
@@ -42,7 +40,7 @@ from mario_sim.tasks.views.window import observe_bodies
 from mario_sim.tasks.worlds import Specs
 from mario_sim.tiles import SOLID, Grid, Tile
 from svp_planner import observation as svp
-from svp_planner.arrival import GoalType, Tolerance, has_arrived
+from svp_planner.arrival import GoalType
 from svp_planner.network import Features, Floats
 from svp_planner.observation import (
     FloodFill,
@@ -56,13 +54,7 @@ from svp_planner.observation import (
 from svp_planner.training.env import End, Timestep
 from svp_planner.training.terrain import FIRST_TRAINING_SEED
 
-_TRIAL = np.dtype(
-    [
-        *((name, "i4") for name in ("column", "row", "age", "goal_type", "way", "previous_action", "kind")),
-        ("x", "f4"),  # where a sprite that is being chased should be next
-        ("steps_left", "i4"),  # of a start from the reset-state buffer
-    ]
-)
+_TRIAL = np.dtype([*TRIAL, ("previous_action", "i4")])
 
 # The worlds are shared out among these. With many more hard ones, most reset states would be hopeless.
 _COURSES: tuple[tuple[int, Theme], ...] = (
@@ -73,9 +65,7 @@ _COURSES: tuple[tuple[int, Theme], ...] = (
 _WIDTH = 190
 _MOST_STEPS = 300
 _ONWARD_PERCENT = 22
-_RESET_STEPS, _WHOLE_COURSE = 14, -1
-_TOLERANCE = Tolerance(landing_speed=np.inf, rows_above=3)  # among enemies, Mario need not slow down or drop
-_GOLDEN_RATIO = 0.618034  # spreads the worlds that use reset states evenly over the courses and the cautions
+_TICKS_APART, _RESET_STEPS = 4, 14
 
 
 class _EnvState(NamedTuple):
@@ -113,28 +103,22 @@ class CourseEnv:
         seed_random(self._state.random, int(random.integers(2**48)))
         self.cautions = np.geomspace(LEAST_CAUTION, MOST_CAUTION, worlds, dtype=np.float32)
         self._over = np.ones(worlds, bool)
-        self._resets = ResetBuffer((self._state.buffers, self._state.trials), random)
-        self._reset_share, self.training_skill = recipe.skill.drill_share, False
+        arrays = self._state.buffers, self._state.trials
+        self._resets = ResetBuffer(arrays, recipe.skill.drill_share, _TICKS_APART, _RESET_STEPS, random)
+        self.training_skill = False
         """While it is, reset states are used, and going onward has no end: each step earns a share of an arrival."""
 
     def observe(self, timestep: Timestep) -> None:
-        state = self._state
-        for world in np.flatnonzero(self._over).tolist():
-            if self.training_skill and len(self._resets) and world * _GOLDEN_RATIO % 1 < self._reset_share:
-                self._resets.reset(world)
-                state.trials["steps_left"][world] = _RESET_STEPS
-            else:
-                loader = self._loaders[world % len(self._loaders)]
-                loader.load(state.buffers, np.array([world]), self._random.integers(len(loader), size=1))
-                state.trials["steps_left"][world] = _WHOLE_COURSE
-        self._resets.watch()
-        _observe(state, timestep, self.cautions)
+        self._resets.restart(self._over, self.training_skill, self._begin)
+        _observe(self._state, timestep, self.cautions)
 
     def play(self, timestep: Timestep, trial_steps: int) -> None:
         _play(self._state, timestep, trial_steps, self.training_skill, self._over)
-        hurt = (timestep.ends == End.HURT) & (self._state.trials["steps_left"] == _WHOLE_COURSE)
-        for world in np.flatnonzero(hurt).tolist():
-            self._resets.keep(world)
+        self._resets.keep(timestep.ends == End.HURT)
+
+    def _begin(self, world: int) -> None:
+        loader = self._loaders[world % len(self._loaders)]
+        loader.load(self._state.buffers, np.array([world]), self._random.integers(len(loader), size=1))
 
 
 @internal
@@ -143,21 +127,6 @@ def _observe_window(state: _EnvState, world: World) -> int:
     origin, count = observe_tiles(world, state.tiles), observe_bodies(world, state.bodies)
     fill_view(state.views[0], state.tiles, state.bodies[: min(count, MOST_BODIES)], origin, world.height)
     return adapt_view(state.views[0], state.tiles, state.bodies)
-
-
-@inlined
-def _chase(trial: Any, sprite: Any, left: int) -> None:
-    trial.column, trial.row, trial.kind = left + cell_of(sprite.x), cell_of(sprite.y), sprite.kind
-    trial.x = 16 * left + predicted_x(sprite)
-
-
-@internal
-def _keep_up_the_chase(trial: Any, bodies: Bodies, left: int) -> None:
-    best = track_sprite(bodies, trial.kind, trial.x - 16 * left, 16.0 * trial.row + 8)
-    if best != NO_OBJECT:
-        _chase(trial, bodies[best], left)
-    else:
-        trial.age = 0
 
 
 @internal
@@ -189,7 +158,7 @@ def _choose_goal(state: _EnvState, trial: Any, bodies: Bodies, features: Feature
         if (chasing or goal_type != ObjectiveType.CATCH) and is_within_reach(spec, state.fill, across, down):
             trial.column, trial.row, trial.goal_type = left + column, row, goal_type
             if chasing:
-                _chase(trial, sprite, left)
+                chase(trial, sprite, left)
             return
     trial.column, trial.goal_type = left + cell_of(mario.x) + ONWARD_COLUMNS, ObjectiveType.ONWARD.value
 
@@ -203,7 +172,7 @@ def _observe(state: _EnvState, timestep: Timestep, cautions: Floats) -> None:
         bodies, features = state.bodies[: _observe_window(state, episode.world)], timestep.features[index]
         left = state.views[0].left
         if trial.age and trial.goal_type == ObjectiveType.CATCH:
-            _keep_up_the_chase(trial, bodies, left)
+            keep_up_the_chase(trial, bodies, left)
         if trial.age == 0:
             _choose_goal(state, trial, bodies, features)
         right = trial.column - left - cell_of(bodies[0].x)
@@ -216,32 +185,14 @@ def _observe(state: _EnvState, timestep: Timestep, cautions: Floats) -> None:
 
 
 @inlined
-def _is_done(world: World, trial: Any, before: tuple[float, float, int, int, int, int]) -> bool:
-    mario, (x, y, size, kills, coins, above) = world.mario, before
-    column = cell_of(mario.x)
-    if trial.goal_type == ObjectiveType.CATCH:
-        caught = world.kills > kills if trial.kind <= Kind.GOOMBA else mario.size > size or world.coins > coins
-        return caught and abs(mario.x - trial.x) < 48
-    if trial.goal_type == ObjectiveType.ONWARD:
-        return column >= trial.column
-    if trial.goal_type == ObjectiveType.TAKE:
-        return tile_at(world, trial.column, trial.row) != Tile.COIN
-    if trial.goal_type == ObjectiveType.BUMP:
-        touching = column == trial.column and cell_of(mario.y - mario.height - 4) == trial.row - 1
-        return touching or tile_at(world, trial.column, trial.row - 1) != above
-    waypoint, now = (trial.column, trial.row), (mario.x, mario.y)
-    return has_arrived(trial.goal_type, waypoint, (x, y), now, mario.vx, mario.on_ground, _TOLERANCE)
-
-
-@inlined
 def _try_action(spec: ObservationSpec, episode: EpisodeState, trial: Any, action: int) -> End:
     world, mario = episode.world, episode.world.mario
-    before = mario.x, mario.y, mario.size, world.kills, world.coins, tile_at(world, trial.column, trial.row - 1)
+    before, size = before_step(world, trial), mario.size
     trial.previous_action = mirrored_action(action, trial.way)
     competition.step(episode, ACTION_KEYS[trial.previous_action])
-    if world.outcome == Outcome.DEAD or mario.size < before[2]:
+    if world.outcome == Outcome.DEAD or mario.size < size:
         return End.HURT
-    if world.outcome == Outcome.WON or _is_done(world, trial, before):
+    if world.outcome == Outcome.WON or is_done(world, trial, before):
         return End.ARRIVED
     right = trial.column - cell_of(mario.x)
     near = trial.goal_type == ObjectiveType.ONWARD or in_window(spec, abs(right), trial.row - cell_of(mario.y), 0)
@@ -264,6 +215,6 @@ def _play(
             timestep.rewards[index] = 1 - np.exp((x - episode.world.mario.x) / (16 * ONWARD_COLUMNS))
         trial.age = trial.age + 1 if end == End.GOES_ON else 0
         played_out = episode.steps > _MOST_STEPS and trial.age == 0
-        too_long = played_out if trial.steps_left == _WHOLE_COURSE else trial.steps_left == 0
+        too_long = played_out if trial.steps_left == NOT_RESET else trial.steps_left == 0
         over[index] = too_long or episode.world.outcome != Outcome.PLAYING
         trial.steps_left -= trial.steps_left > 0

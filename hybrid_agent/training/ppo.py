@@ -10,6 +10,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 
 from hybrid_agent.recipe import CourseRecipe, PPOSettings
 from hybrid_agent.training.course_env import CourseEnv
+from hybrid_agent.training.platformer_env import PlatformerEnv
 from hybrid_agent.training.sprite_mlp import SpriteMLP
 from mario_sim.controls import ACTIONS
 from svp_planner.network import Features, Floats
@@ -45,12 +46,12 @@ class PPO(Learner):
     """
 
     _settings: PPOSettings
-    _env: CourseEnv
+    _env: CourseEnv | PlatformerEnv
 
     def __init__(
         self,
         skill: MLP,
-        env: CourseEnv,
+        env: CourseEnv | PlatformerEnv,
         settings: PPOSettings,
         random: Generator,
         explored: float = 0,
@@ -114,3 +115,4 @@ def _networks(recipe: CourseRecipe, device: torch.device) -> tuple[MLP, MLP]:
 
 
 COURSES = TrainerSpec(CourseEnv, PPO, _networks)
+PLATFORMER = TrainerSpec(PlatformerEnv, PPO, _networks)

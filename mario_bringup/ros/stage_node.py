@@ -26,6 +26,7 @@ _TOPICS = {topic.name: topic for topic in (topics.OBJECTIVE, topics.WAYPOINT, to
 
 class Choice(Settings):
     agent: str = Field(description="a built-in agent, or module:Class")
+    task: str | None = Field(default=None, description="the one to get ready for; it plays whichever comes")
 
 
 class Overwriting(Settings):
@@ -44,8 +45,9 @@ class StageNode(Follower):
         self._claims = ExitStack()
         overwrite = bool(part.spec.outputs) and self.declare(Overwriting).overwrite
         self._claims.enter_context(claimed(part.outputs(), part.weight_files(), overwrite))
-        self._pipeline = pipeline = Pipeline([part])
-        self._declare_settings(part)
+        self._make_ready_for(choice.task if choice.task in part.spec.tasks else part.spec.tasks[0])
+        pipeline = self._pipeline
+        self._declare_settings(part.on(self._task))
         self._action_keys = {task: task_named(task).action_keys for task in part.spec.tasks}
         self._viewers = {
             role: (PlanPublisher if role == "planner" else OverlayPublisher)(self, names)
@@ -55,8 +57,11 @@ class StageNode(Follower):
         self._begun: int | None = None
         if pipeline.needs_specs:
             topics.SPEC.subscribe(self, self._on_spec)
-        pipeline.warm_up()
         self.follow(*(_TOPICS[name] for name in pipeline.inputs))
+
+    def _make_ready_for(self, task: str) -> None:
+        self._task, self._pipeline = task, Pipeline([self._part], task)
+        self._pipeline.warm_up()
 
     def _take_settings(self, part: Part) -> None:
         text = self.declare_read_only(STAGE_SETTINGS, "", "YAML: settings, also of kinds that no parameter can hold")
@@ -90,6 +95,8 @@ class StageNode(Follower):
 
     def is_ready_for(self, snapshot: Snapshot) -> bool:
         check_can_play(self._part.agent, snapshot.task)
+        if self._part.spec.stages_for(snapshot.task) != self._part.spec.stages_for(self._task):
+            self._make_ready_for(snapshot.task)
         if snapshot.episode in self._specs and (snapshot.step == 0 or snapshot.episode != self._begun):
             self._pipeline.begin(self._specs.pop(snapshot.episode))
             self._begun = snapshot.episode

@@ -31,6 +31,9 @@ def train(
         int | None, typer.Option(metavar="D", help="Tables: take turns with this difficulty.")
     ] = None,
     weights: Annotated[Path | None, typer.Option(metavar="DIR", help="Tables: start from these.")] = None,
+    task: Annotated[
+        str | None, typer.Option(metavar="NAME", help="hybrid: train for this task alone. [default: both]")
+    ] = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     budget: Annotated[
@@ -69,7 +72,7 @@ def train(
         raise InputError("--resume and --overwrite do not go together")
     trainer = trainers[agent]
     tables = {"episodes": episodes, "runs": runs, "also_difficulty": also_difficulty, "weights": weights}
-    options = tables | {"jobs": jobs, "scheduler": scheduler, "budget": budget, "device": device}
+    options = tables | {"jobs": jobs, "scheduler": scheduler, "budget": budget, "device": device, "task": task}
     options = {name: value for name, value in options.items() if value is not None}
     refuse_options(f"training {agent}", **{name: True for name in world | options if name not in trainer.options})
     if trainer.extra:
@@ -81,6 +84,6 @@ def train(
         closing(TerminalMonitor(agent, out, Workers(jobs, scheduler))) as monitor,
     ):
         summary = training.run(monitor)
-    print(f"{agent}: {summary}")
+    print(f"{agent}: {summary}; play with --weights {out}")
     if monitor.problems:
         raise InputError(f"trained without {monitor.problems} of the level files, named above")

@@ -34,7 +34,7 @@ class TerminalMonitor:
         if label not in self._bar_of:
             self._bars.start()
             self._bar_of[label] = self._bars.add_task(label, total=total, completed=done, note=note)
-        self._bars.update(self._bar_of[label], completed=done, note=note)
+        self._bars.update(self._bar_of[label], total=total, completed=done, note=note)
 
     def spread(self, work: Callable[[Any], Any], pieces: Sequence[Any]) -> list[Any]:
         workers = ONLY_THIS_PROCESS if len(pieces) == 1 and not self._workers.scheduler else self._workers
@@ -44,9 +44,9 @@ class TerminalMonitor:
         print(f"mario: {problem}", file=sys.stderr)
         self.problems += 1
 
-    def record_curve(self, rows: Sequence[Mapping[str, Any]]) -> None:
-        write_csv(self._out / CURVE_ROWS, ("network", "decisions", "seconds", "success", "harm", "error"), rows)
-        with chart(self._out / CURVE_CHART, f"Training {self._agent}", columns=len(_PANELS)) as panels:
+    def record_curve(self, folder: Path, rows: Sequence[Mapping[str, Any]]) -> None:
+        write_csv(folder / CURVE_ROWS, ("network", "decisions", "seconds", "success", "harm", "error"), rows)
+        with chart(folder / CURVE_CHART, f"Training {self._agent}", columns=len(_PANELS)) as panels:
             for axes, (network, column, label) in zip(panels, _PANELS, strict=True):
                 own = [row for row in rows if row["network"] == network]
                 axes.plot([row["decisions"] / 1e6 for row in own], [row[column] for row in own])

@@ -27,11 +27,12 @@ from mario_sim.tasks.options import WorldOptions
 from mario_sim.tasks.results import NOBODY
 from mario_sim.tasks.spec import EpisodeSpec
 from mario_sim.tasks.worlds import Specs
-from mario_sim.tiles import Cell
+from mario_sim.tiles import TILE_PIXELS, Cell
 
 _FRAME_NANOSECONDS = 10**9 // FRAMES_PER_SECOND
 _REPEAT_SECONDS = 0.05
 _LAST_ANSWER_SECONDS = 2.0
+_CLEAR_COLUMNS = 3
 
 
 class Simulator(MarioNode):
@@ -116,10 +117,12 @@ class Simulator(MarioNode):
             self.finished = True
 
     def _onward_spec(self, goal: Cell) -> EpisodeSpec:
-        """From where Mario has come to, unless he has died."""
+        """From where Mario has come to, unless he has died. The enemies are back, but for those near him."""
         spec, game = self._episode.spec, self._episode.game
         start = spec.level.start if game.outcome == "dead" else game.mario[:2]
-        level = Level.from_grids(game.tiles, spec.level.spawns, spec.level.exit, start, spec.level.theme)
+        spawns, column = spec.level.spawns.copy(), int(start[0]) // TILE_PIXELS
+        spawns[:, max(column - _CLEAR_COLUMNS, 0) : column + _CLEAR_COLUMNS + 1] = 0
+        level = Level.from_grids(game.tiles, spawns, None, start, spec.level.theme)
         return EpisodeSpec.of(spec.task, level, goal, spec.physics, spec.rewards).named(spec.id, goal_moved=True)
 
     def _take_up(self, spec: EpisodeSpec, number: int) -> None:
@@ -191,7 +194,7 @@ class Simulator(MarioNode):
     def _on_goal(self, point: Any, frame: str) -> None:
         failure = ""
         try:
-            if self._episode.goal is None:
+            if not self._episode.takes_goals:
                 raise InputError("goal_not_in_this_task")
             self._new_goal = goal_at(point, frame, self._episode.game.tiles)
         except InputError as error:

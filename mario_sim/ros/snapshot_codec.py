@@ -65,7 +65,7 @@ _FRAME_ID, _POINT_FIELDS = _string(FRAME), _point_fields()
 _MONO8 = _string("mono8")  # whose padding is also is_bigendian
 _STATUS_NAME = _counts(1, 0) + _string("world")  # one status, of level OK
 _FACTS = ("task", "episode", "step", "frame", "height", "reward", "outcome")
-_KEYS = [_string(key) for key in (*_FACTS, "origin", "goal", *Timing._fields)]
+_KEYS = [_string(key) for key in (*_FACTS, "origin", "goal", *Timing._fields, "exit")]
 
 
 def pack_snapshot(snapshot: Snapshot, timing: Timing, stamp: int) -> tuple[bytes, bytes, bytes]:
@@ -81,7 +81,8 @@ def pack_snapshot(snapshot: Snapshot, timing: Timing, stamp: int) -> tuple[bytes
     cloud = header + layout + _sequence(points.tobytes()) + _counts(True)
 
     cells = ("{} {}".format(*cell) if cell else "" for cell in (snapshot.origin, snapshot.goal))
-    values = (*(getattr(snapshot, name) for name in _FACTS), *cells, *map(int, timing))
+    exit = "" if snapshot.exit is None else snapshot.exit
+    values = (*(getattr(snapshot, name) for name in _FACTS), *cells, *map(int, timing), exit)
     pairs = b"".join([key + _string(str(value)) for key, value in zip(_KEYS, values, strict=True)])
     return image, cloud, header + _STATUS_NAME + _string(snapshot.outcome) + _string("") + _counts(len(_KEYS)) + pairs
 
@@ -157,7 +158,8 @@ def unpack_snapshot(image: bytes, cloud: bytes, status: bytes) -> tuple[Snapshot
         if goal and not (may_be_unseen or (0 <= goal[0] < tiles.shape[1] and 0 <= goal[1] < len(tiles))):
             raise ValueError("the goal is outside the level")
         where = tiles, _cell_in(facts["origin"]), height, bodies, goal
-        snapshot = Snapshot(facts["task"], episode, step, frame, *where, float(facts["reward"]), facts["outcome"])
+        rest = float(facts["reward"]), facts["outcome"], int(facts["exit"]) if facts.get("exit") else None
+        snapshot = Snapshot(facts["task"], episode, step, frame, *where, *rest)
     except (IndexError, KeyError, StructError, ValueError) as error:
         raise InputError(f"the snapshot is malformed: {error!r}") from None
     return snapshot, Timing(keys, bool(late), bool(real_time), misses)

@@ -70,6 +70,10 @@ class Episode:
         """A hex digit for every frame so far."""
         return "".join(self._keys)
 
+    @property
+    def takes_goals(self) -> bool:
+        return self.task.takes_goals or self.goal is not None
+
     def step(self, action: int) -> None:
         if self.outcome != "playing":
             raise InputError("the episode is over")
@@ -85,12 +89,12 @@ class Episode:
         tiles, origin, bodies = self.task.view.look(self.game, self._sprites)
         return Snapshot(
             self.spec.task, self.number, self.steps, self.frames, tiles, origin, self.spec.level.height, bodies,
-            self.goal, self.reward, self.outcome,
+            self.goal, self.reward, self.outcome, self.spec.level.exit if self.task.view.shows_exit else None,
         )  # fmt: skip
 
     def move_goal(self, goal: Cell) -> None:
         """Send Mario somewhere else, with time enough to get there."""
-        if self.goal is None:
+        if not self.takes_goals:
             raise InputError(f"this episode of the {self.spec.task} task has no goal to move")
         level = Level.from_grids(self.game.tiles)
         self.goal = level.open_cell(goal, "goal")

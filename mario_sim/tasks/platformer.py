@@ -18,6 +18,7 @@ class Platformer(Task):
     rewards = Rewards(step=Rewards().step * STEP_FRAMES / competition_constants.STEP_FRAMES)
     view = WholeGame()
     step_frames = STEP_FRAMES
+    takes_goals = True
 
     def limit_for(self, size: tuple[int, int], start: Cell, goal: Cell | None) -> int:
         """A minute, and 0.4 s for each column of each screen's height, since the way may wind through all of them."""

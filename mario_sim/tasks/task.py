@@ -30,6 +30,8 @@ class Task:
     """Played with no keys before the first step."""
     limit_frames: int = 1
     """How many frames each unit of an episode's `limit` stands for."""
+    takes_goals = False
+    """Whether a person can give Mario a goal in an episode that began with only an exit."""
     default_world: str = "seed"
     """What is played if nothing is chosen: "seed" for generated courses, or "maze"."""
 

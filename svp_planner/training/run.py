@@ -74,12 +74,11 @@ class NetworkTraining:
             run_with_checkpoints(self._ticks(arrays, monitor), self._save, _CHECKPOINT_SECONDS)
         finally:
             if (self._folder / CHECKPOINT).exists():
-                monitor.record_curve(self._curve)
+                monitor.record_curve(self._folder, self._curve)
         last = self._curve[-1]
         return (
             f"{self._total:,} decisions in {last['seconds'] / 60:.1f} min; the skill reaches {last['success']:.1%} "
-            f"of its waypoints; the estimator's squared error is {last['error']:.3f}; "
-            f"play with --weights {self._folder}"
+            f"of its waypoints; the estimator's squared error is {last['error']:.3f}"
         )
 
     @property

@@ -18,13 +18,17 @@ from svp_planner.training.env import End
 
 def test_a_reset_state_is_a_few_steps_before_the_harm():
     clocks = np.array([0, 100])
-    resets = ResetBuffer((clocks,), np.random.default_rng(0))
-    for _ in range(21):
-        resets.watch()
+    trials, over = np.zeros(2, [("steps_left", "i4")]), np.zeros(2, bool)
+    resets = ResetBuffer((clocks, trials), 1, 4, 14, np.random.default_rng(0))
+    resets.restart(~over, True, lambda _: None)
+    for _ in range(20):
         clocks += 1
-    resets.keep(1)
-    resets.reset(0)
+        resets.restart(over, True, lambda _: None)
+    clocks += 1
+    resets.keep(np.array([False, True]))
+    resets.restart(np.array([True, False]), True, lambda _: None)
     assert clocks.tolist() == [116, 121]
+    assert trials["steps_left"].tolist() == [14, -1]
 
 
 def test_putting_off_a_danger_does_not_make_it_count_for_less():

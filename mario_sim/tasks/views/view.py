@@ -25,6 +25,8 @@ class Encoding(NamedTuple):
 class View:
     structured: Encoding
     flat: Encoding
+    shows_exit = False
+    """Whether a snapshot has the exit's column."""
 
     def look(self, game: Game, sprites: int) -> tuple[Grid, Cell, Bodies]:
         """A snapshot's tiles, origin and bodies, in a game that has so many sprites."""

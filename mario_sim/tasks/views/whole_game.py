@@ -22,6 +22,7 @@ from mario_sim.tasks.views.whole_level import (
     bodies_observer,
     encode_bearing,
     encode_level,
+    from_python,
     level_spaces,
 )
 
@@ -37,6 +38,7 @@ def _encode_place(row: Floats, body: Body, _: None) -> None:
     row[2], row[3], row[4], row[5] = body.x, body.y, body.x - body.previous_x, body.y - body.previous_y
 
 
+observe_bodies = bodies_observer(_is_in_play)
 _encode_sprites = sprites_encoder(_is_in_play, _encode_place)
 _encode_surroundings = surroundings_encoder(_is_in_play)
 
@@ -65,4 +67,5 @@ def _encode_flat(episode: EpisodeState, index: int, arrays: Any) -> None:
 class WholeGame(WholeLevel):
     structured = Encoding(_space, _encode)
     flat = Encoding(_flat_space, _encode_flat)
-    observe_bodies = staticmethod(bodies_observer(_is_in_play))
+    observe_bodies = from_python(observe_bodies)
+    shows_exit = True

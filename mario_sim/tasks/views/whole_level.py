@@ -36,10 +36,10 @@ def observe_mario(world: World, seen: Any) -> None:
 
 
 def bodies_observer(is_shown: Any) -> Any:
-    @compiled
-    def observe_bodies(buffer: Buffer, bodies: Bodies) -> int:
+    @internal
+    def observe_bodies(world: World, bodies: Bodies) -> int:
         """Mario and the sprites, into zeroed BODY records. Returns how many."""
-        world, count = record_at(buffer, 0, WORLD), 1
+        count = 1
         observe_mario(world, bodies[0])
         for index in range(world.listed):
             sprite = sprite_at(world, index)
@@ -50,6 +50,14 @@ def bodies_observer(is_shown: Any) -> Any:
         return count
 
     return observe_bodies
+
+
+def from_python(observe_bodies: Any) -> Any:
+    @compiled
+    def observe_bodies_in(buffer: Buffer, bodies: Bodies) -> int:
+        return observe_bodies(record_at(buffer, 0, WORLD), bodies)
+
+    return staticmethod(observe_bodies_in)
 
 
 @inlined
@@ -126,7 +134,7 @@ def _encode_flat(episode: EpisodeState, index: int, arrays: Any) -> None:
 class WholeLevel(View):
     structured = Encoding(_space, _encode)
     flat = Encoding(_flat_space, _encode_flat)
-    observe_bodies: Any = staticmethod(bodies_observer(_any_sprite))
+    observe_bodies: Any = from_python(bodies_observer(_any_sprite))
 
     def look(self, game: Game, sprites: int) -> tuple[Grid, Cell, Bodies]:
         bodies = np.zeros(sprites + 1, BODY)

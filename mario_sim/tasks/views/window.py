@@ -11,7 +11,7 @@ from mario_sim.game import Game
 from mario_sim.jit import compiled, inlined, internal
 from mario_sim.kinds import Kind
 from mario_sim.snapshot import BODY, Bodies
-from mario_sim.tasks.competition_constants import Seen
+from mario_sim.tasks.competition_constants import SEEN_AS, Seen
 from mario_sim.tasks.state import EpisodeState
 from mario_sim.tasks.views.features import (
     SURROUNDINGS_FEATURES,
@@ -21,12 +21,7 @@ from mario_sim.tasks.views.features import (
     surroundings_encoder,
 )
 from mario_sim.tasks.views.view import Encoding, View, mario_kind
-from mario_sim.tiles import SOLID, Cell, Grid, Tile
-
-_SEEN_AS = np.where(SOLID, Seen.WALL, Seen.EMPTY).astype(np.uint8)
-_SEEN_AS[[Tile.BRICK, Tile.COIN_BRICK]] = Seen.BRICK
-_SEEN_AS[[Tile.COIN_QUESTION, Tile.POWER_UP_QUESTION]] = Seen.QUESTION
-_SEEN_AS[[Tile.COIN, Tile.PIPE, Tile.PLATFORM, Tile.HIDDEN_BLOCK]] = Seen.COIN, Seen.PIPE, Seen.PLATFORM, Seen.HIDDEN
+from mario_sim.tiles import Cell, Grid
 
 
 class Window(View):
@@ -76,10 +71,10 @@ def _tiles_observer(rows: int, columns: int) -> Any:
             row = np.uint32(min(top + down, world.height - 1))
             if left + columns <= world.width:  # nearly always, and then no column needs clamping
                 for across in range(columns):
-                    window[down, across] = _SEEN_AS[tiles[row, np.uint64(left + across)]]
+                    window[down, across] = SEEN_AS[tiles[row, np.uint64(left + across)]]
             else:
                 for across in range(columns):
-                    window[down, across] = _SEEN_AS[tiles[row, min(left + across, world.width - 1)]]
+                    window[down, across] = SEEN_AS[tiles[row, min(left + across, world.width - 1)]]
         if 16 * left <= world.exit_x < 16 * (left + columns):
             window[:, cell(world.exit_x) - left] = Seen.EXIT.value
         across = cell(mario.x) - left
