@@ -99,13 +99,15 @@ class Graph:
         return cls([Node("simulator", "simulator"), *stages])
 
     @classmethod
-    def read(cls, path: Path) -> "Graph":
+    def read(cls, path: Path, needs_simulator: bool = False) -> "Graph":
         sections = _sections_in(path)
         shared = sections.get(_EVERY_NODE, {})
         started = {name: values for name, values in sections.items() if "executable" in values and name != _EVERY_NODE}
         if not started:
             raise InputError(f"{path} starts no node: none has the parameter 'executable'")
         graph = cls([_declared(name, shared | values, path) for name, values in started.items()])
+        if needs_simulator and not graph.running(*LEADERS):
+            graph.nodes["simulator"] = Node("simulator", "simulator")
         foreign = {name: sections.pop(name) for name, node in graph.nodes.items() if not node.is_ours}
         shared.pop("agent", None)
         graph._apply(sections, path)
@@ -145,6 +147,8 @@ class Graph:
         for name, values in sorted(sections.items(), key=lambda section: section[0] != _EVERY_NODE):
             nodes = self._named(name, path)
             given = {key: value for key, value in values.items() if value is not None and value != ""}
+            if not nodes and (unused := [key for key in given if key not in (*_NAMING, "agent")]):
+                print(f"{path}: this run has no node '{name}', so it ignores {', '.join(unused)}.", file=sys.stderr)
             try:
                 self.change(nodes, self._without_ros_own(nodes, given) if nodes else {})
             except InputError as error:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from mario_bringup.agents import check_can_play
 from mario_bringup.executables import LEADERS
-from mario_bringup.graph import Graph, Node
+from mario_bringup.graph import Graph
 from mario_bringup.parts import Part
 from mario_bringup.paths import config_folder
 from mario_sim.agent_spec import ROLES
@@ -112,11 +112,9 @@ def resolve_run(
 
     `arguments` are for the simulator or the player, where None is not given. `settings` are for the agent.
     """
-    is_file = agent.endswith((".yaml", ".yml"))
+    is_file = agent.lower().endswith((".yaml", ".yml"))
     path = Path(agent) if is_file else config_folder() / f"{agent}.yaml" if agent in _GRAPHS else None
-    graph = Graph.read(path) if path else Graph.of_agent(agent)
-    if needs_simulator and not graph.running(*LEADERS):
-        graph.nodes["simulator"] = Node("simulator", "simulator")
+    graph = Graph.read(path, needs_simulator) if path else Graph.of_agent(agent)
     if params_file:
         graph.apply_file(params_file)
     graph.change(graph.players, settings or {})

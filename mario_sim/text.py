@@ -60,7 +60,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
     """A file of `key: value` lines."""
     try:
         values = yaml.load(read_text(path, _MOST_YAML_BYTES), _Loader)
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise InputError(f"{path} is not YAML: {' '.join(str(error).split())}") from None
     if not isinstance(values, dict):
         raise InputError(f"{path} holds no 'key: value' lines")

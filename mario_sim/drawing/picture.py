@@ -157,7 +157,7 @@ def _draw_marks(canvas: _Canvas, marks: Marks, mario: Point) -> None:
     if overlay.chosen:
         pen.ellipse(around(overlay.chosen, 12), outline=INDEX["r"], width=2)
     if overlay.label:
-        label = overlay.label.encode("ascii", "replace").decode()
+        label = " ".join(overlay.label[:200].split()).encode("ascii", "replace").decode()
         pen.rectangle((2, 2, 9 + pen.textlength(label, _FONT), 16), INDEX["k"])
         pen.text((6, 4), label, INDEX["w"], _FONT)
     canvas.pixels = np.array(image)

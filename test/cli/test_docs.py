@@ -6,7 +6,7 @@ import sys
 from importlib.util import find_spec
 
 import pytest
-from command import PATIENCE, ROOT, mario, start
+from command import PATIENCE, ROOT, mario, mario_here, start
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = {path.read_text() for path in (ROOT / "docs/examples").glob("*.py")}
@@ -23,18 +23,17 @@ def pages_with(language):
 
 
 @pages_with("sh")
-def test_commands(page, tmp_path):
+def test_commands(page, here):
     lines = "".join(blocks(page, "sh")).splitlines()
     if any("mario run" in line for line in lines) and not find_spec("rclpy"):
         pytest.skip("the ros extra is not installed")
     for line in lines:
         program, *arguments = shlex.split(line, comments=True)
         assert program == "mario"
-        assert mario(*arguments, cwd=tmp_path)
+        assert (mario_here if arguments[0] in ("eval", "solve", "show") else mario)(*arguments)
 
 
-def test_python_blocks(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_python_blocks(here):
     quoted = {block for page in PAGES for block in blocks(page, "python")}
     assert quoted > EXAMPLES, "the docs quote each example as it is; other tests run those"
     for block in quoted - EXAMPLES:

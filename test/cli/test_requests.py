@@ -35,6 +35,14 @@ def test_a_graph_files_world_is_played():
     graph = (ROOT / "config/hrl.yaml").read_text()
     Path("mine.yaml").write_text(graph.replace("task: competition", "seed: 0-4\n    difficulty: 3"))
     assert evaluated("mine.yaml") == evaluated("hrl", "--seed", "0-4", "--difficulty", 3)
+    Path("alone.YAML").write_text(Path("mine.yaml").read_text().replace("executable: simulator", ""))
+    assert evaluated("alone.YAML") == evaluated("mine.yaml")
+
+
+def test_settings_for_a_node_of_another_graph_are_named(capsys):
+    Path("params.yaml").write_text("planner: {ros__parameters: {k: 0.5}}")
+    resolve_run("hrl", params_file=Path("params.yaml"))
+    assert "no node 'planner', so it ignores k" in capsys.readouterr().err
 
 
 def test_an_argument_changes_only_its_own_setting_in_a_parameter_file():
@@ -107,6 +115,7 @@ def test_a_folder_may_be_called_by_a_number():
         ("eval svp", "planner: {ros__parameters: {k: 2}}", "k = 2"),
         ("eval svp", "planner: {ros__parameters: {agent: svp-basis}}", "name it as the agent"),
         ("eval svp", "simulator: {ros__parameters: {maze: 1, maze: 2}}", "'maze' is given twice"),
+        ("eval svp", "planner: {ros__parameters: {k: 2024-13-45}}", "params.yaml is not YAML"),
         ("eval svp", "rate: 5", "under a node's name"),
     ],
 )

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 import yaml
-from command import ROOT, mario, results_in
+from command import ROOT, mario, mario_here, results_in
 
 from mario_bringup.pipeline import make_agent
 from mario_sim import Game, Level
@@ -22,6 +22,19 @@ def test_results_replay():
     for keys in result["keys"]:
         game.frame(int(keys, 16))
     assert (game.outcome, game.frames) == (result["outcome"], result["frames"])
+
+
+@pytest.mark.parametrize(("version", "episodes"), [(1, "1 episode"), (2, "4 episodes")])
+def test_results_verify(version, episodes):
+    assert f"{episodes} match" in mario_here("replay", SAMPLES.parent / f"format-{version}/results.jsonl", "--verify")
+
+
+def test_every_field_of_a_result_is_documented_and_still_written(here):
+    samples = results_in(SAMPLES.parent / "format-2/results.jsonl")
+    pages = "".join((ROOT / "docs" / name).read_text() for name in ("command.md", "solving.md"))
+    assert [field for sample in samples for field in sample if f"`{field}`" not in pages] == []
+    mario_here("eval", "svp", "--out", "out")
+    assert {*results_in(SAMPLES / "results.jsonl")[0], *samples[0]} <= {*results_in(here / "out")[0]}
 
 
 def test_tables_play_and_resume(tmp_path):
@@ -48,4 +61,4 @@ def test_a_checkpoint_resumes(tmp_path):
 
 def test_a_bag_verifies():
     pytest.importorskip("rclpy", reason="the ros extra is not installed")
-    assert "match" in mario("replay", SAMPLES / "bag", "--verify")
+    assert "match" in mario_here("replay", SAMPLES / "bag", "--verify")

@@ -21,7 +21,7 @@ from mario_bringup.bags.episodes import BagEpisodes
 from mario_bringup.bags.reader import Bag, decode
 from mario_bringup.bags.writer import BagWriter
 from mario_sim.errors import InputError
-from mario_sim.ros import topics
+from mario_sim.ros import topics, wire
 
 
 @pytest.fixture(scope="module")
@@ -138,6 +138,14 @@ def test_the_world_waits_for_a_late_planner_which_gives_the_same_plans(bag, benc
     recorded = [decode(topic, data) for topic, data in Bag(bag).messages() if topic is topics.PLAN]
     bench.until(lambda: len(bench.heard[topics.PLAN]) >= len(recorded), 10)
     assert bench.heard[topics.PLAN] == recorded
+
+
+def test_the_world_waits_for_an_agent_that_needs_the_spec(bench):
+    bench.listen(topics.ACTION)
+    replay = bench.mario("replay", ROOT / "test/samples/format-1/bag", "--only", "world/", "--fast")
+    bench.launch("agent", agent="astar", nodes=50)
+    count = int(bench.finish(replay)[0].split()[1])
+    bench.until(lambda: len({wire.stamp_of(action) for action in bench.heard[topics.ACTION]}) == count, 10)
 
 
 def test_replay_publishes_every_snapshot(bag, bench):

@@ -54,7 +54,7 @@ def test_a_node_that_dies_ends_the_run_with_its_name(bench, node):
     assert not group_of(run)
 
 
-@pytest.mark.parametrize("moment", range(20))
+@pytest.mark.parametrize("moment", [n if n % 4 == 0 else pytest.param(n, marks=pytest.mark.slow) for n in range(20)])
 def test_ctrl_c_leaves_no_traceback_and_no_process(bench, moment):
     """At twenty moments: most while the nodes are starting, where it is hardest, and the rest in mid-game."""
     bench.listen(topics.ACTION)

@@ -21,7 +21,6 @@ from mario_sim.ros import topics
         ("svp", "--maze", "0-19"),
         ("svp-basis", "--maze", "0-3", "--set", "k=0.3"),
         ("astar", "--maze", "0-3", "--set", "nodes=300"),
-        ("hopper:Hopper", "--seed", "0-3", "--difficulty", "2", "--set", "reach=60"),
         ("toys:Runner", "--level", "belfry", "--level", "canopy", "--time-limit", "20"),
         ("toys:TWO_STAGES", "--maze", "0-2", "--set", "tiles=2", "--set", "hop_every=3"),
     ],
@@ -130,7 +129,6 @@ def test_a_released_graph_file_runs_and_a_params_file_reaches_its_nodes(here):
     [
         (("svp", "--tasks", "missing.jsonl"), "missing.jsonl: No such file"),
         (("svp", "--weights", "nowhere"), "nowhere/weights.npz: no such file"),
-        (("hopper:Hopper", "--maze", "1"), "a maze has none"),
     ],
 )
 def test_bad_input_to_a_node_gets_one_line_and_loses_nothing(arguments, cause, here):

@@ -107,6 +107,7 @@ def test_bad_actions_and_overlays_are_logged_and_ignored(bench, tmp_path):
         for joy in bad.values():
             bench.publish(topics.ACTION, joy)
         bench.publish(topics.OVERLAY, String(data='{"episode":[0],"frame":1}'))
+        bench.publish(topics.OVERLAY, String(data='{"episode":0,"frame":1,"label":"two\\nlines"}'))
         idle(bench, 0.15)
     assert bench.status()["step"] == "0"
     answer(bench, 2)
