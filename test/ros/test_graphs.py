@@ -7,7 +7,7 @@ import shutil
 import sys
 
 import pytest
-from command import MARIO, ROOT, group_of, mario, mario_here, refusal, results_in
+from command import MARIO, PATIENCE, ROOT, group_of, mario, mario_here, refusal, results_in
 from PIL import Image
 
 pytest.importorskip("rclpy", reason="the ros extra is not installed")
@@ -111,6 +111,19 @@ def test_two_runs_at_once_do_not_hear_each_other(bench, tmp_path):
     assert sum("namespace /run" in bench.finish(run)[1] for run in runs) >= 1
     mario_here("eval", "svp", "--maze", "0-29", "--out", tmp_path / "both")
     assert results_in(tmp_path / "a") + results_in(tmp_path / "b") == results_in(tmp_path / "both")
+
+
+def test_an_unreadable_level_stops_no_other_and_fails_the_run(bench, here):
+    (here / "levels").mkdir()
+    for name, text in (("1", ""), ("2", "-M--F\nXXXXX"), ("3", "-M-~F\nXXXXX"), ("10", "-M---F\nXXXXXX")):
+        (here / f"levels/{name}.txt").write_text(text)
+    run = bench.mario("run", "toys:Runner", "--level", "levels", "--fast", "--out", "out")
+    errors = run.communicate(timeout=PATIENCE)[1]
+    assert all(
+        text in errors for text in ("skipped levels/1.txt", "skipped levels/3.txt", "2 level files were skipped")
+    )
+    assert run.returncode == 1
+    assert [result["level"] for result in results_in(here / "out")] == ["levels/2.txt", "levels/10.txt"]
 
 
 def test_a_released_graph_file_runs_and_a_params_file_reaches_its_nodes(here):
