@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: demo test test-slow bench
 
 demo: .venv/installed-ros
-	$(BIN)/mario run svp --maze 2 --gif demo.gif
+	$(BIN)/mario run hybrid --level orchard --gif demo.gif
 
 test: .venv/installed-ros,train,play,cluster,dev
 	$(BIN)/ruff check .

@@ -16,7 +16,7 @@ setup(
     packages=find_packages(
         include=["mario_sim*", "svp_planner*", "hrl_agent*", "hybrid_agent*", "mario_bringup*", "mario_cli*"]
     ),
-    package_data={"": ["weights/*/*.npz", "shipped/*.txt"]},
+    package_data={"": ["weights/*/*.npz", "weights/*/*/*.npz", "shipped/*.txt"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),

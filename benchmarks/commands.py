@@ -17,14 +17,24 @@ def main() -> None:
     with TemporaryDirectory() as name:
         folder = Path(name)
         for width in (400, 4000):
-            Level.generate(9, 2, width=width).write(folder / f"{width}.txt")
-        for line in ("eval svp --seed 1", "eval hrl", "eval hybrid", "run svp --fast --gif DIR/a.gif"):
+            Level.generate(9, 1, width=width).write(folder / f"{width}.txt")
+        for line in (
+            "eval svp --seed 1",
+            "eval hrl",
+            "eval hybrid",
+            "eval hybrid --level meadow",
+            "solve",
+            "run svp --fast --gif DIR/a.gif",
+        ):
             command(*line.replace("DIR", name).split())  # fills the cache
         _show("--help", folder)
         for lines in (
             "eval svp --maze 1-{100,1000}",
             "eval svp --level DIR/{400,4000}.txt",
             "eval hybrid --difficulty 3 --seed 1-{10,100}",
+            "eval hybrid --task platformer --difficulty 3 --seed 1-{10,100}",
+            "eval hybrid --level DIR/{400,4000}.txt",
+            "solve --difficulty 10 --cannons --seed 1-{100,1000}",
             "train hrl --episodes {200,2000} --out DIR/hrl{200,2000}",
             "show --level DIR/{400,4000}.txt --out DIR/level.png",
             "run svp --fast --in-process --level DIR/{400,4000}.txt --gif DIR/a.gif",

@@ -86,13 +86,15 @@ def _graph_rate(agent: str, *world: str) -> float:
         return steps / (times[last] - times[first])
 
 
-def _latencies(agent: str, world: WorldOptions) -> np.ndarray:
+def _latencies(agent: str, **arguments: Any) -> np.ndarray:
     """Milliseconds from publishing a snapshot (in the simulator's place) to hearing its action, first plans aside."""
-    run, times, stamp = resolve_run(agent), [], 0
-    nodes = [[*_node(*node.program()), "-p", f"agent:={agent}"] for node in run.graph.players]
+    run, times, stamp = resolve_run(agent, arguments), [], 0
+    nodes = [
+        [*_node(*node.program()), "-p", f"agent:={agent}", "-p", f"task:={run.task}"] for node in run.graph.players
+    ]
     with _running(*nodes), _asking(topics.ACTION) as (node, ask):
         publishers = [topic.publisher(node) for topic in topics.SNAPSHOT]
-        for number, spec in enumerate(Specs.of(world, run.task)):
+        for number, spec in enumerate(Specs.of(run.settings(WorldOptions), run.task)):
             episode = Episode(spec, number)
             while episode.outcome == "playing":
                 messages = pack_snapshot(episode.snapshot(), Timing(), stamp := stamp + 1)
@@ -122,9 +124,13 @@ def main() -> None:
     )
     report("hrl --fast", _graph_rate("hrl", "--episodes", "30"), "steps/s", echo)
     report("hybrid --fast", _graph_rate("hybrid", "--seed", "500-507"), "steps/s", echo)
-    for agent, world in (("svp", WorldOptions(maze="500-699")), ("hybrid", WorldOptions(seed="500-509", difficulty=3))):
-        times = _latencies(agent, world)
-        report(f"{agent}, snapshot to action, median", float(np.median(times)), "ms")
+    for agent, task, world in (
+        ("svp", "navigation", {"maze": "500-699"}),
+        ("hybrid", "competition", {"seed": "500-504", "difficulty": 3}),
+        ("hybrid", "platformer", {"seed": "500-509", "difficulty": 5, "cannons": True}),
+    ):
+        times = _latencies(agent, task=task, **world)
+        report(f"{agent} on {task}, snapshot to action, median", float(np.median(times)), "ms")
         report("  p99", float(np.percentile(times, 99)), "ms")
     report("from `mario run svp` to the first action", median(_first_action_seconds() for _ in range(5)), "s")
     rclpy.shutdown()

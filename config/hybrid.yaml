@@ -3,7 +3,6 @@
 /**/simulator:
   ros__parameters:
     executable: simulator
-    task: competition
 /**/objective:
   ros__parameters:
     executable: objective

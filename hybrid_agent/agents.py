@@ -8,15 +8,16 @@ SHIPPED = Path(__file__).parent / "weights/hybrid"
 
 AGENTS = {
     "hybrid": AgentSpec(
-        tasks=("competition",),
-        stages=(
-            Stage("objective", "hybrid_agent.stages:ObjectiveStage"),
-            Stage("planner", "hybrid_agent.stages:PlannerStage"),
-            Stage("controller", "hybrid_agent.stages:ControllerStage"),
+        tasks=("competition", "platformer"),
+        stages=tuple(
+            Stage(role, f"hybrid_agent.stages:{prefix}{role.title()}Stage", task=task)
+            for task, prefix in (("competition", ""), ("platformer", "Platformer"))
+            for role in ("objective", "planner", "controller")
         ),
+        default_tasks=dict.fromkeys(("level", "maze", "tasks"), "platformer"),
         independent_episodes=True,
         trainer="hybrid_agent.training.trainer:TRAINER",
         shipped_weights=SHIPPED,
-        weight_files=("weights.npz", "tables.npz"),
+        weight_files=("weights.npz", "tables.npz", "platformer/weights.npz", "platformer/tables.npz"),
     )
 }

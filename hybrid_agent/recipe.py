@@ -93,7 +93,7 @@ PLATFORMER_RECIPE = PlatformerRecipe(
     estimator=RECIPE.estimator.changed(decisions=6_000_000, trial_steps=28),
     warm_estimator=True,
 )
-PLATFORMER_CAUTION, PLATFORMER_CAUTIONS = 32.0, (1.5, 48.0)
+PLATFORMER_CAUTION, PLATFORMER_CAUTIONS = 48.0, (1.5, 48.0)
 
 LEAST_CAUTION, CAUTION, MOST_CAUTION = 8.0, 64.0, 160.0
 """Caution is an input of the skill, which is trained over this range."""
@@ -113,5 +113,5 @@ PREFERENCES = Hyperparameters(
     threat_range=4,
 )
 PLATFORMER_PREFERENCES = PREFERENCES.changed(aftermath=60, patience=28)  # the same times, in shorter steps
-DECISIONS_A_PREFERENCE_EPISODE = 40_000
-"""The last phase of training plays one course for so many of the skill's decisions, to scale with the budget."""
+DECISIONS_A_PREFERENCE_EPISODE = {"competition": 40_000, "platformer": 90_000}
+"""The last phase of training plays one level for so many of the skill's decisions, to scale with the budget."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hybrid_agent.model import condition
-from hybrid_agent.platformer.observation import adapted
+from hybrid_agent.platformer.adapter import SpriteAdapter
 from hybrid_agent.recipe import PLATFORMER_CAUTIONS
 from mario_sim.controls import ACTIONS, IDLE
 from mario_sim.snapshot import Snapshot
@@ -11,8 +11,8 @@ from mario_sim.tiles import Cell
 from svp_planner.controller import WARM_UP, Controller
 from svp_planner.model import Model
 
-PATIENT_STEPS = 40
-NOISE_AFTER, NOISE = 100, 1.0
+_PATIENT_STEPS = 40  # after so many, and again after each as many more, caution is halved
+_SAMPLING_STEPS = 100
 
 
 class PlatformerController:
@@ -23,24 +23,24 @@ class PlatformerController:
 
     def __init__(self, skill: Model, caution: float) -> None:
         self._skill, self._controller, self._caution = skill, Controller(skill), caution
-        self._errand: tuple[int, Cell | None] | None = None
+        self._adapter = SpriteAdapter()
+        self._quest: tuple[int, Cell | None] | None = None
 
     def warm_up(self) -> None:
         self.act(WARM_UP, WARM_UP.goal, WARM_UP.goal)
 
     def act(self, snapshot: Snapshot, waypoint: Cell | None, objective: Cell | None) -> int:
         stalled = self._stalled_steps(snapshot)
-        caution = max(self._caution * 0.5 ** max(stalled / PATIENT_STEPS - 1, 0), PLATFORMER_CAUTIONS[0])
+        caution = max(self._caution * 0.5 ** max(stalled / _PATIENT_STEPS - 1, 0), PLATFORMER_CAUTIONS[0])
         condition(self._skill, caution, IDLE)
         is_exit = waypoint and snapshot.exit is not None and waypoint[0] >= snapshot.exit
-        seen = snapshot._replace(bodies=adapted(snapshot.bodies), goal=None if is_exit else objective)
-        return self._controller.act(
-            seen, waypoint, NOISE * self._random.gumbel(size=ACTIONS) if stalled > NOISE_AFTER else None
-        )
+        seen = self._adapter.adapt(snapshot)._replace(goal=None if is_exit else objective)
+        noise = self._random.gumbel(size=ACTIONS) if stalled > _SAMPLING_STEPS else None
+        return self._controller.act(seen, waypoint, noise)
 
     def _stalled_steps(self, snapshot: Snapshot) -> int:
-        if snapshot.step == 0 or (snapshot.episode, snapshot.goal) != self._errand:
-            self._errand, self._visited = (snapshot.episode, snapshot.goal), set[Cell]()
+        if snapshot.step == 0 or (snapshot.episode, snapshot.goal) != self._quest:
+            self._quest, self._visited = (snapshot.episode, snapshot.goal), set[Cell]()
             self._since, self._random = snapshot.step, np.random.default_rng(0)
         if snapshot.bodies[0]["on_ground"] and snapshot.mario_cell not in self._visited:
             self._visited.add(snapshot.mario_cell)

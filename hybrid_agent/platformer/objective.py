@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from hrl_agent.learner import Learner
 from hybrid_agent.objective import Objective
-from hybrid_agent.platformer.observation import adapted
+from hybrid_agent.platformer.adapter import SpriteAdapter
 from mario_sim.kinds import Kind
 from mario_sim.physics import FRAMES_PER_SECOND
 from mario_sim.snapshot import Snapshot
@@ -15,7 +16,10 @@ _SPARE_FRAMES, _FRAMES_A_COLUMN = 30 * FRAMES_PER_SECOND, 5
 
 
 class PlatformerObjective(Objective):
-    _exit: Cell | None = None
+    def __init__(self, learner: Learner) -> None:
+        super().__init__(learner)
+        self._adapter = SpriteAdapter()
+        self._exit: Cell | None = None
 
     def is_hurrying(self, snapshot: Snapshot) -> bool:
         """With a goal, he goes straight for it."""
@@ -27,7 +31,7 @@ class PlatformerObjective(Objective):
         tiles = SEEN_AS[snapshot.tiles[top : top + VIEW_ROWS, min(left, width - 1) : left + VIEW_COLUMNS]]
         if tiles.shape != (VIEW_ROWS, VIEW_COLUMNS):
             tiles = tiles.take(range(VIEW_ROWS), 0, mode="clip").take(range(VIEW_COLUMNS), 1, mode="clip")
-        bodies = adapted(snapshot.bodies)
+        bodies = self._adapter.adapt(snapshot).bodies
         bodies["kind"][bodies["kind"] == Kind.BULLET] = Kind.SPIKY  # a threat, and never prey
         return snapshot._replace(tiles=tiles, origin=(left, top), bodies=bodies)
 

@@ -22,7 +22,6 @@ _NEAR_BEHIND, _NEAR_AHEAD, _NEAR_ABOVE, _NEAR_BELOW = 2, 7, 5, 2
 _NEAR_ROWS, _NEAR_COLUMNS = _NEAR_ABOVE + 1 + _NEAR_BELOW, _NEAR_BEHIND + 1 + _NEAR_AHEAD
 _RANGE_FEATURES = 20
 _LOOKAHEAD = 6  # tiles
-_WALKING_SPEED, _BULLET_SPEED = 1.75, 4.0
 
 _BEARS, _BLOCKS = UNIT * FLOOR.astype(np.float32), UNIT * CEILING.astype(np.float32)
 
@@ -31,27 +30,6 @@ def extended(spec: ObservationSpec) -> ObservationSpec:
     return spec._replace(
         state_extras=_NEAR_ROWS * _NEAR_COLUMNS + _RANGE_FEATURES + 1, waypoint_extras=len(ObjectiveType)
     )
-
-
-@kernel
-def adapt_bodies(bodies: Bodies) -> int:
-    """In place: leave out fireballs, and give each enemy the speed that it will go on at. Returns how many are left."""
-    count = 1
-    for index in range(1, len(bodies)):
-        sprite = bodies[index]
-        if sprite.kind == Kind.BULLET or sprite.kind <= Kind.SPIKY:
-            sprite.vx = sprite.facing * (_BULLET_SPEED if sprite.kind == Kind.BULLET else _WALKING_SPEED)
-        if sprite.on_ground and not sprite.winged:
-            sprite.vy = 0  # it is only what is left of the last fall
-        if sprite.kind != Kind.FIREBALL:
-            bodies[count] = sprite
-            count += 1
-    return count
-
-
-def adapted(bodies: Bodies) -> Bodies:
-    bodies = bodies.copy()
-    return bodies[: adapt_bodies(bodies)]
 
 
 @inlined

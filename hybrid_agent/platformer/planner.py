@@ -4,8 +4,9 @@ import numpy as np
 from pydantic import Field
 
 from hybrid_agent.observation import ONWARD_COLUMNS, ObjectiveType
+from hybrid_agent.platformer.adapter import SpriteAdapter
 from hybrid_agent.platformer.moves import ANY_ROW
-from hybrid_agent.platformer.observation import adapted, object_type_at
+from hybrid_agent.platformer.observation import object_type_at
 from hybrid_agent.platformer.roadmap import Roadmap, Step
 from mario_sim.agent import Overlay
 from mario_sim.kinds import Kind
@@ -17,14 +18,14 @@ from svp_planner.estimator import Estimate, Estimator
 from svp_planner.model import Model
 from svp_planner.planner import NO_GOAL, NO_PATH, NO_PROGRESS, TOO_MANY_FAILURES
 
-_LEAST_SURCHARGE = 2.0  # less would seldom change the route
+_HARMFUL = 0.15  # below this, the sprites will have moved on by the time that he gets there
 
 
 class PlatformerPlanning(Settings):
     """Costs are in tiles."""
 
     lookahead: int = Field(default=4, ge=1, le=100, description="how many waypoints are estimated, and published")
-    harm_weight: float = Field(default=0, ge=0, le=1e5, description="of the chance of harm in a step's cost")
+    harm_weight: float = Field(default=200, ge=0, le=1e5, description="of a high chance of harm in a step's cost")
     failure_cost: float = Field(default=6, ge=0, le=1000, description="added to steps like one that failed or overran")
     failure_growth: float = Field(default=0.5, ge=0, le=10, description="of that cost, with each earlier failure")
     stall_steps: int = Field(
@@ -39,7 +40,7 @@ class PlatformerPlanner:
 
     def __init__(self, estimator: Model, planning: PlatformerPlanning) -> None:
         self._estimator, self._planning = Estimator(estimator), planning
-        self.overlay = Overlay()
+        self._adapter, self.overlay = SpriteAdapter(), Overlay()
         self._episode: int | None = None
 
     def warm_up(self) -> None:
@@ -50,10 +51,10 @@ class PlatformerPlanner:
         if snapshot.step == 0 or snapshot.episode != self._episode:
             self._episode, self._roadmaps, self._failures = snapshot.episode, dict[Cell, Roadmap](), 0
             self._measured: tuple[Roadmap, int] | None = None
+        seen = self._adapter.adapt(snapshot)
         if objective is None or snapshot.outcome != "playing":
             self.overlay = Overlay(label=NO_GOAL if snapshot.outcome == "playing" else "")
             return None
-        seen = snapshot._replace(bodies=adapted(snapshot.bodies))
         is_object = objective != seen.goal and object_type_at(seen.tiles, seen.bodies, *objective) >= ObjectiveType.TAKE
         if not (roadmap := self._roadmap_to(seen, None if is_object else objective)):
             self.overlay = Overlay(label=NO_PATH if seen.bodies[0]["on_ground"] else "")
@@ -96,12 +97,11 @@ class PlatformerPlanner:
             first, *later = roadmap.steps(self._planning.lookahead)
             plan = [(first[1], self._estimator.estimate(seen.tiles, seen.bodies, first[1], roadmap.destination))]
             plan += [(step[1], self._imagine(seen, step, roadmap.destination)) for step in later]
-            costs = {step: self._planning.harm_weight * e.harm for step, (_, e) in zip(later, plan[1:], strict=True)}
-            dear = [step for step, cost in costs.items() if cost > _LEAST_SURCHARGE and step not in roadmap.rated]
-            if not dear or not seen.bodies[0]["on_ground"]:
+            harms = {step: estimate.harm for step, (_, estimate) in zip(later, plan[1:], strict=True)}
+            harmful = [step for step, harm in harms.items() if harm > _HARMFUL and step not in roadmap.charged]
+            if not harmful or not seen.bodies[0]["on_ground"]:
                 return plan
-            roadmap.rated.add(dear[0])
-            roadmap.surcharge(dear[0], costs[dear[0]])
+            roadmap.surcharge(harmful[0], self._planning.harm_weight * harms[harmful[0]])
             self._locate(seen, roadmap)
 
     def _imagine(self, seen: Snapshot, step: Step, destination: Cell) -> Estimate:

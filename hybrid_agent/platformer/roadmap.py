@@ -28,7 +28,8 @@ class Roadmap:
         self._surcharges: list[tuple[Cell, Cell, float]] = []
         self._horizon, self._left = _FIRST_HORIZON, 0
         self._big: bool | None = None
-        self.rated: set[Step] = set()
+        self.charged: set[Step] = set()
+        """The steps that have had a surcharge."""
         self.version = 0
         """It changes when costs do."""
 
@@ -57,6 +58,7 @@ class Roadmap:
 
     def surcharge(self, step: Step, cost: float) -> None:
         """The dearest move of a step, and those like it, cost more for the rest of the episode."""
+        self.charged.add(step)
         (place, waypoint), moves = map(self._number, step), []
         while 0 <= place < len(self._routes) and place != waypoint and self._routes[place]["next"] != NOWHERE:
             following = int(self._routes[place]["next"])

@@ -49,7 +49,7 @@ class WithObjectives:
     def __init__(self, networks: Training, recipe: CourseRecipe, task: str, out: Path, seed: int) -> None:
         self._networks, self._physics, self._task, self._seed = networks, recipe.physics, task, seed
         self._out, self._folder = out, folder_for(out, task)
-        self._episodes = recipe.skill.decisions // DECISIONS_A_PREFERENCE_EPISODE + 1
+        self._episodes = recipe.skill.decisions // DECISIONS_A_PREFERENCE_EPISODE[task] + 1
         self._preferences, self._level, self._objective, *self._followers = _BY_TASK[task]
 
     def can_resume(self) -> bool:

@@ -10,8 +10,9 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from hybrid_agent.observation import ONWARD_COLUMNS, ObjectiveType, encode_caution, encode_waypoint, feature_count
+from hybrid_agent.platformer.adapter import adapt_bodies
 from hybrid_agent.platformer.moves import LAST_RESORT
-from hybrid_agent.platformer.observation import adapt_bodies, encode_state, object_type_at
+from hybrid_agent.platformer.observation import encode_state, object_type_at
 from hybrid_agent.platformer.routes import GUIDE, NOWHERE, PLACE, Routes, follow, length_left
 from hybrid_agent.recipe import PLATFORMER_CAUTIONS, CourseRecipe
 from hybrid_agent.training.platformer_worlds import MOST_BYTES, MOST_CELLS, TrainingWorld, training_worlds
@@ -117,6 +118,7 @@ def _begin(state: _EnvState, index: int, start: int, goal: int, big: bool) -> No
     world, trial = _episode_of(state, index).world, state.trials[index]
     column, row = divmod(start, world.height)
     begin(world, float(world.exit_x) / 16, 16.0 * column + 8, 16.0 * row + 15, big * (1 + draw(state.random, 2)))
+    world.clock = 2 * draw(state.random, 50)  # so that the cannons are met at any moment of their round
     for near in range(max(column - _CLEAR_COLUMNS, 0), min(column + _CLEAR_COLUMNS + 1, world.width)):
         for level in range(max(row - _CLEAR_COLUMNS, 0), min(row + _CLEAR_COLUMNS, world.height)):
             spawns_of(world)[level, near] *= draw(state.random, 4) == 0
@@ -157,7 +159,8 @@ def _observe(state: _EnvState, timestep: Timestep, cautions: Floats, training_sk
     spec = state.spec
     for index in range(len(state.trials)):
         world, trial, features = _episode_of(state, index).world, state.trials[index], timestep.features[index]
-        bodies = state.bodies[: adapt_bodies(state.bodies[: observe_bodies(world, state.bodies)])]
+        seen = observe_bodies(world, state.bodies)
+        bodies = state.bodies[: adapt_bodies(tiles_of(world), world.clock, state.bodies, seen)]
         if trial.on_errand and trial.goal_type == ObjectiveType.CATCH:
             keep_up_the_chase(trial, bodies, 0)
         trial.on_errand &= trial.age > 0

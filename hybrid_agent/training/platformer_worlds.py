@@ -22,7 +22,7 @@ from svp_planner.training.terrain import FIRST_TRAINING_SEED, training_terrain
 MOST_CELLS = 3200
 MOST_BYTES = 24_000
 
-_COURSE_SHARE, _MAZE_SHARE = 0.2, 0.04
+_COURSE_SHARE, _MAZE_SHARE = 0.3, 0.04
 _GOAL_SHARE, _BIG_SHARE = 0.1, 0.08
 _COURSE_WIDTH, _MOST_DIFFICULTY = 170, 12
 _COST_NOISE = 0.15  # so that the skill meets other routes than the cheapest, as it does after a failure

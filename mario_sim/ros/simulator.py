@@ -148,7 +148,8 @@ class Simulator(MarioNode):
         before = episode.frames
         episode.step(episode.task.action_keys.index(self._held))
         if self._new_goal and episode.outcome == "playing":
-            episode.move_goal(self._new_goal)
+            if self._new_goal != episode.goal:  # a bag would not show the same one again, nor so its fresh time limit
+                episode.move_goal(self._new_goal)
             self._new_goal = None
         self._announce(episode.frames - before, late)
 

@@ -97,7 +97,8 @@ def test_resuming_refuses_another_run(other, cause):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_a_stopped_evaluation_held_its_file_keeps_its_results_and_leaves_no_process(stop):
     arguments = "eval", "toys:Runner", "--seed", "0-999999", "--out", "out"
-    process = start(*MARIO, *arguments, "--jobs", 2)
+    # As in a terminal, even if the tests themselves run under nohup.
+    process = start(*MARIO, *arguments, "--jobs", 2, preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL))
     try:
         wait_until(lambda: lines_in("out") > 30)
         with pytest.raises(InputError, match="another run is writing out"):

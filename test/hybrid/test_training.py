@@ -36,12 +36,22 @@ def returns_with(weights, seeds):
 
 def test_the_skill_and_the_objectives_learn(tmp_path):
     """A skill that does not learn reaches under a fifth of its waypoints, and earns about -13."""
-    train("hybrid", "--budget", 0.002, *SMALL, *HASTY, "--out", tmp_path)
+    train("hybrid", "--task", "competition", "--budget", 0.002, *SMALL, *HASTY, "--out", tmp_path)
     assert float(list(csv.DictReader((tmp_path / "curve.csv").open()))[-1]["success"]) > 0.45
     assert mean(returns_with(tmp_path, "0-19")) > 3
     header, tables = load_arrays(tmp_path / "tables.npz", "SARSA tables", 1)
     assert header["episodes"] == 7
     assert len(set(tables["values"][:, 0].tolist())) > 3
+
+
+def test_the_whole_games_skill_learns_and_one_command_trains_both(tmp_path):
+    """A skill that does not learn wins none of these mazes or levels."""
+    train("hybrid", "--budget", 0.0025, *SMALL, *HASTY, "--out", tmp_path)
+    assert len(returns_with(tmp_path, "0")) == 1
+    agent = make_agent("hybrid", {"weights": tmp_path}, "platformer")
+    specs = Specs.of(WorldOptions(seed="0-19", time_limit=60), "platformer")
+    assert sum(play(agent, Episode(spec))["outcome"] == "won" for spec in specs) >= 3
+    assert load_arrays(tmp_path / "platformer/tables.npz", "SARSA tables", 1)[0]["episodes"] == 4
 
 
 def test_released_weights_play():
