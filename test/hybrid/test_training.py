@@ -45,10 +45,13 @@ def test_the_skill_and_the_objectives_learn(tmp_path):
 
 
 def test_the_whole_games_skill_learns_and_one_command_trains_both(tmp_path):
-    """A skill that does not learn wins none of these mazes or levels."""
+    """A skill that does not learn wins none of these levels."""
     train("hybrid", "--budget", 0.0025, *SMALL, *HASTY, "--out", tmp_path)
     assert len(returns_with(tmp_path, "0")) == 1
-    agent = make_agent("hybrid", {"weights": tmp_path}, "platformer")
+    # This training leaves the estimator untrained and the skill reckless, so he plays without estimates or caution.
+    agent = make_agent(
+        "hybrid", {"weights": tmp_path, "harm_weight": 0, "object_harm": 0, "caution": 1.5}, "platformer"
+    )
     specs = Specs.of(WorldOptions(seed="0-19", time_limit=60), "platformer")
     assert sum(play(agent, Episode(spec))["outcome"] == "won" for spec in specs) >= 3
     assert load_arrays(tmp_path / "platformer/tables.npz", "SARSA tables", 1)[0]["episodes"] == 4
