@@ -5,6 +5,9 @@ from pydantic import Field
 from mario_sim.settings import Settings
 
 FRAMES_PER_SECOND = 25
+CANNON_PERIOD = 100  # frames
+FREEZE_FRAMES = 18  # the clock stops for so long whenever Mario changes size
+WALKING_SPEED = 1.75  # of enemies, in pixels a frame
 
 
 class Physics(Settings):

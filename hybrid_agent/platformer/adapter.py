@@ -5,14 +5,14 @@ import numpy as np
 from mario_sim.bearings import cell_of
 from mario_sim.jit import inlined, kernel
 from mario_sim.kinds import Kind
+from mario_sim.physics import CANNON_PERIOD, FREEZE_FRAMES, WALKING_SPEED
 from mario_sim.snapshot import BODY, Bodies, Snapshot
 from mario_sim.tiles import Grid, Tile
 
 MOST_CANNONS = 4
 
-_WALKING_SPEED, _BULLET_SPEED = 1.75, 4.0
-_CANNON_PERIOD, _WARNING_FRAMES, _WARNING_TILES = 100, 24, 7
-_FREEZE_FRAMES = 18  # the game's clock stops for so long whenever Mario changes size
+_BULLET_SPEED = 4.0
+_WARNING_FRAMES, _WARNING_TILES = 24, 7
 
 
 @inlined
@@ -21,7 +21,7 @@ def _warn_of_cannons(tiles: Grid, clock: int, bodies: Bodies, count: int) -> int
     here, level, most = cell_of(bodies[0].x), cell_of(bodies[0].y), count + MOST_CANNONS
     for away in range(2 * _WARNING_TILES + 1):
         column = here + (away + 1) // 2 * (1 if away % 2 else -1)
-        due = (2 * column - clock) % _CANNON_PERIOD
+        due = (2 * column - clock) % CANNON_PERIOD
         if not (0 < due <= _WARNING_FRAMES and 0 <= column < tiles.shape[1]):
             continue
         for row in range(max(level - _WARNING_TILES, 0), min(level + _WARNING_TILES + 1, len(tiles))):
@@ -48,7 +48,7 @@ def adapt_bodies(tiles: Grid, clock: int, bodies: Bodies, seen: int) -> int:
     for index in range(1, seen):
         sprite = bodies[index]
         if sprite.kind == Kind.BULLET or sprite.kind <= Kind.SPIKY:
-            sprite.vx = sprite.facing * (_BULLET_SPEED if sprite.kind == Kind.BULLET else _WALKING_SPEED)
+            sprite.vx = sprite.facing * (_BULLET_SPEED if sprite.kind == Kind.BULLET else WALKING_SPEED)
         if sprite.on_ground and not sprite.winged:
             sprite.vy = 0  # it is only what is left of the last fall
         if sprite.kind != Kind.FIREBALL:
@@ -65,7 +65,7 @@ class SpriteAdapter:
 
     def adapt(self, snapshot: Snapshot) -> Snapshot:
         seen, kind = len(snapshot.bodies), int(snapshot.bodies[0]["kind"])
-        self._frozen = 0 if snapshot.step == 0 else self._frozen + _FREEZE_FRAMES * (kind != self._kind)
+        self._frozen = 0 if snapshot.step == 0 else self._frozen + FREEZE_FRAMES * (kind != self._kind)
         self._kind = kind
         bodies = np.zeros(seen + MOST_CANNONS, BODY)
         bodies[:seen] = snapshot.bodies

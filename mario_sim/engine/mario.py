@@ -9,8 +9,8 @@ from mario_sim.engine.sprites import update_sprite
 from mario_sim.engine.state import NOTHING, Mario, Sprite, World, f32, sprite_at
 from mario_sim.jit import inlined, internal
 from mario_sim.kinds import Kind, Outcome, Size
+from mario_sim.physics import FREEZE_FRAMES
 
-_FREEZE_FRAMES = 18
 _MOST_FIREBALLS = 2
 
 
@@ -153,7 +153,7 @@ def bounce(world: World, sprite: Sprite) -> None:
 @internal
 def _change_size(world: World, size: int) -> None:
     resize(world.mario, size)
-    world.frozen_frames = _FREEZE_FRAMES
+    world.frozen_frames = FREEZE_FRAMES
 
 
 @internal

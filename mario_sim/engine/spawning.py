@@ -6,10 +6,10 @@ from mario_sim.engine.sprites import piranha_home, update_sprite
 from mario_sim.engine.state import World, f32, spawns_of, tiles_of
 from mario_sim.jit import inlined, internal
 from mario_sim.kinds import Kind, Spawn
+from mario_sim.physics import CANNON_PERIOD
 from mario_sim.tiles import Tile
 
 SCREEN_PIXELS = 320
-_CANNON_PERIOD = 100
 
 
 @inlined
@@ -44,7 +44,7 @@ def spawn_in_view(world: World, camera: f32) -> None:
     first = max(int(camera) // 16 - 1, 0)
     last = min(int(camera + f32(SCREEN_PIXELS)) // 16 + 1, world.width - 1)
     # Column c fires when clock - 2c is a multiple of the period, which one column in view does at most.
-    firing = -1 if world.clock % 2 else first + (world.clock // 2 - first) % (_CANNON_PERIOD // 2)
+    firing = -1 if world.clock % 2 else first + (world.clock // 2 - first) % (CANNON_PERIOD // 2)
     if first < world.window_first or last > world.window_last:
         for column in range(first, last + 1):
             newly_seen = not world.window_first <= column <= world.window_last

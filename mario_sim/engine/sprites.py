@@ -7,6 +7,7 @@ from mario_sim.engine.movement import face_the_motion, move_sideways, move_verti
 from mario_sim.engine.state import Sprite, World, f32
 from mario_sim.jit import inlined, internal
 from mario_sim.kinds import Kind
+from mario_sim.physics import WALKING_SPEED
 
 _RISING_FRAMES = 9
 
@@ -33,7 +34,7 @@ def _fall(sprite: Sprite, drag: f32, gravity: f32) -> None:
 
 @inlined
 def _update_walker(world: World, walker: Sprite) -> None:
-    _walk(world, walker, f32(1.75))
+    _walk(world, walker, f32(WALKING_SPEED))
     if walker.winged:
         _fall(walker, f32(0.95), f32(0.6))
         if walker.on_ground:
