@@ -1,5 +1,6 @@
 """What an agent is."""
 
+from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
 from mario_sim.snapshot import Snapshot
@@ -21,9 +22,11 @@ class Overlay(NamedTuple):
     """Its subtask, or why it has no plan."""
     harms: tuple[float, ...] = ()
     """The chance that Mario is hurt on the step to each waypoint, where that is estimated."""
+    replan_reason: str = ""
+    """Why the plan was made anew at this step. It is taken from the planner's attribute of this name."""
 
 
-PLAN_PARTS = "plan", "chances", "harms"
+PLAN_PARTS = "plan", "chances", "harms", "replan_reason"
 OBJECT_PARTS = "objects", "chosen", "label"
 
 
@@ -35,4 +38,19 @@ class Agent(Protocol):
 
     def act(self, snapshot: Snapshot) -> int:
         """The index of an action: see `mario_sim.controls.action_index`."""
+        ...
+
+
+class ExplainingPlanner(Protocol):
+    """What a planner, or an agent of one stage, may offer to viewers. Each member is optional."""
+
+    replan_reason: str
+    """Why the latest decision made a new plan, in a word or a few, or "" if it kept the one that it had."""
+
+    def costs_to_goal(self, columns: range) -> Mapping[Cell, float]:
+        """The cost of the way to the goal from each place that it knows in these columns, in any unit.
+
+        It is called after a decision, only while somebody looks, and must change no later decision. The columns are
+        about a hundred, around Mario, and may run past the level's end. Other places and infinite costs are dropped.
+        """
         ...
