@@ -14,6 +14,7 @@ from mario_bringup.agents import agent_named
 from mario_bringup.executables import LEADERS, NODES, ROS_PARAMETERS, STAGES, models_of
 from mario_bringup.parts import Part
 from mario_bringup.paths import PACKAGE, executables_folder
+from mario_sim.agent_spec import REPLACEABLE
 from mario_sim.errors import InputError
 from mario_sim.tasks.options import SOURCE_OF
 from mario_sim.text import read_yaml, value_of
@@ -127,12 +128,20 @@ class Graph:
         """A user's own parameter file."""
         self._apply(_sections_in(path), path)
 
+    def replace_stages(self, nodes: list[Node], changes: Mapping[str, Any]) -> None:
+        for node in nodes:
+            if node.part:
+                node.part.replace_stages(changes)
+
     def change(self, nodes: list[Node], changes: Mapping[str, Any]) -> None:
         """Each setting goes to those of these nodes that have it."""
+        self.replace_stages(nodes, changes)
         own = {node.name: {key: value for key, value in changes.items() if node.takes(key)} for node in nodes}
         foreign = [node.name for node in nodes if not node.is_ours]
         for key, value in changes.items():
             if not any(key in values for values in own.values()):
+                if key in REPLACEABLE and not foreign:
+                    raise InputError(f"there is no {key} to replace among: {', '.join(node.name for node in nodes)}")
                 if not foreign:
                     known = dict.fromkeys(name for node in nodes for name in node.known_settings())
                     hint = "name the agent itself" if key == "agent" else f"known: {', '.join(known) or 'none'}"

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mario_bringup.agents import BUILT_IN, agent_named, running_code_of
-from mario_sim.agent_spec import ROLES, AgentSpec, Stage
+from mario_sim.agent_spec import REPLACEABLE, ROLES, AgentSpec, Stage
 from mario_sim.errors import InputError
 from mario_sim.importing import load_named
 from mario_sim.outputs import Output
@@ -24,7 +24,7 @@ class Setting(NamedTuple):
 
 
 def class_of(stage: Stage) -> Any:
-    return load_named(stage.maker, "stage") if isinstance(stage.maker, str) else stage.maker
+    return load_named(stage.maker, stage.role) if isinstance(stage.maker, str) else stage.maker
 
 
 @cache
@@ -48,7 +48,15 @@ def settings_of(stage: Stage) -> tuple[dict[str, Setting], bool]:
 
 def _takes(stage: Stage, key: str) -> bool:
     named, takes_any = settings_of(stage)
-    return takes_any or key in named
+    return key in named or (takes_any and key not in REPLACEABLE)
+
+
+def _check_replacement(role: str, name: Any) -> None:
+    if not isinstance(name, str) or ":" not in name:
+        raise InputError(f"the {role} {name!r:.60} is not of the form module:Class")
+    with running_code_of(name):
+        if not callable(load_named(name, role)):
+            raise InputError(f"the {role} {name} is not a class")
 
 
 @dataclass
@@ -72,7 +80,18 @@ class Part:
     @property
     def stages(self) -> list[Stage]:
         stages = self.spec.stages_for(self.task) if self.task else self.spec.stages
-        return [stage for stage in stages if self.role in (stage.role, "agent")]
+        return [
+            Stage(stage.role, self.settings[stage.role], task=stage.task) if self.is_replaced(stage.role) else stage
+            for stage in stages
+            if self.role in (stage.role, "agent")
+        ]
+
+    def is_replaced(self, role: str) -> bool:
+        return role in REPLACEABLE and bool(self.settings.get(role))
+
+    def author_of(self, role: str) -> str:
+        """The name of the agent, or of the class that has taken that stage's place."""
+        return self.settings[role] if self.is_replaced(role) else self.agent
 
     def on(self, task: str | None) -> "Part":
         """As it plays a task, or else its default one."""
@@ -83,12 +102,29 @@ class Part:
         return part
 
     def known_settings(self) -> dict[str, Setting]:
-        return {name: setting for stage in self.stages for name, setting in settings_of(stage)[0].items()}
+        known = {name: setting for stage in self.stages for name, setting in settings_of(stage)[0].items()}
+        return known | {role: Setting(f"your own {role}, as module:Class", True) for role in self._replaceable}
+
+    @property
+    def _replaceable(self) -> list[str]:
+        return [stage.role for stage in self.stages if stage.role in REPLACEABLE]
 
     def takes(self, key: str) -> bool:
-        return any(_takes(stage, key) for stage in self.stages)
+        return key in self._replaceable or any(_takes(stage, key) for stage in self.stages)
+
+    def replace_stages(self, changes: Mapping[str, Any]) -> None:
+        """Obey only the changes that name a stage's class, which decides what other settings there are.
+
+        Earlier settings that only the former class had go with it.
+        """
+        for role in changes.keys() & self._replaceable:
+            if (name := value_of(changes[role], as_text=True)) is not None:
+                _check_replacement(role, name)
+            self.settings[role] = name
+            self.settings = {key: value for key, value in self.settings.items() if self.takes(key)}
 
     def change(self, changes: Mapping[str, Any]) -> None:
+        self.replace_stages(changes)
         for key, value in changes.items():
             if not self.takes(key):
                 raise InputError(f"unknown setting '{key}' (known: {', '.join(self.known_settings()) or 'none'})")
@@ -96,22 +132,24 @@ class Part:
             self.settings[key] = value_of(value, as_text=key == "weights" or bool(known and known.is_text))
 
     def make(self, stage: Stage) -> Any:
-        found = class_of(stage)
+        found, author = class_of(stage), self.author_of(stage.role)
         settings = {key: value for key, value in self.settings.items() if _takes(stage, key)}
         try:
             inspect.signature(found).bind(*stage.arguments, **settings)
         except TypeError as error:
-            raise InputError(f"the settings do not fit {self.agent}: {error}") from None
-        with running_code_of(self.agent):
+            raise InputError(f"the settings do not fit {author}: {error}") from None
+        with running_code_of(author):
             made = found(*stage.arguments, **settings)
         if not hasattr(made, ROLES[stage.role].method):
-            raise InputError(f"the {stage.role} of {self.agent} needs a method {ROLES[stage.role].method}")
+            whose = author if self.is_replaced(stage.role) else f"of {author}"
+            raise InputError(f"the {stage.role} {whose} needs a method {ROLES[stage.role].method}")
         return made
 
     def weight_files(self) -> list[Path]:
         """Those that exist. A stage refuses the lack of one that it needs."""
         given = self.settings.get("weights")
-        path = Path(given) if given and isinstance(given, str) else self.spec.shipped_weights
+        is_replaced = all(self.is_replaced(stage.role) for stage in self.stages)
+        path = Path(given) if given and isinstance(given, str) else None if is_replaced else self.spec.shipped_weights
         if path is None or (given == "none" and self.agent in BUILT_IN):
             return []
         inside = [path / name for name in self.spec.weight_files] or sorted(path.rglob("*") if path.is_dir() else ())
@@ -119,7 +157,8 @@ class Part:
 
     def source_files(self) -> list[Path]:
         """Of a user's own stages."""
-        modules = () if self.agent in BUILT_IN else (sys.modules.get(class_of(s).__module__) for s in self.stages)
+        own = [stage for stage in self.stages if self.author_of(stage.role) not in BUILT_IN]
+        modules = (sys.modules.get(class_of(stage).__module__) for stage in own)
         return [Path(file) for module in modules if (file := getattr(module, "__file__", None))]
 
     def outputs(self) -> list[Output]:

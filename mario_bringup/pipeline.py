@@ -35,7 +35,7 @@ class Pipeline:
             for stage in part.stages:
                 made = self.stages[stage.role] = part.make(stage)
                 self._add(part, stage.role, made)
-                declared = part.spec.independent_episodes
+                declared = None if part.is_replaced(stage.role) else part.spec.independent_episodes
                 verdicts.add(getattr(made, "independent_episodes", None) if declared is None else declared)
         self.output = self._calls[-1].output
         self.independent_episodes = False if False in verdicts else None if None in verdicts else True
@@ -45,10 +45,13 @@ class Pipeline:
     def _add(self, part: Part, role: str, made: Any) -> None:
         method, roles = getattr(made, ROLES[role].method), [stage.role for stage in part.spec.stages]
         inputs = [name for name in ROLES[role].inputs if any(ROLES[other].output == name for other in roles)]
-        while inputs and not _accepts(method, 1 + len(inputs)):
+        author, offered = part.author_of(role), ", ".join(["snapshot", *inputs])
+        while not _accepts(method, 1 + len(inputs)):
+            if not inputs:
+                raise InputError(f"{author} cannot be called as {ROLES[role].method}({offered})")
             inputs.pop()
         self.inputs += [name for name in inputs if name not in (*self.inputs, *(call.output for call in self._calls))]
-        self._calls.append(_Call(part.agent, method, inputs, ROLES[role].output))
+        self._calls.append(_Call(author, method, inputs, ROLES[role].output))
         if role == "planner":
             self.overlay_parts[role] = PLAN_PARTS if "objective" in roles else (*PLAN_PARTS, "label")
         elif role != "controller" and hasattr(made, "overlay"):
@@ -96,6 +99,8 @@ def _accepts(method: Callable[..., Any], arguments: int) -> bool:
         inspect.signature(method).bind(*range(arguments))
     except TypeError:
         return False
+    except ValueError:  # a method that is written in C may have no signature
+        pass
     return True
 
 

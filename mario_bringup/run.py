@@ -116,6 +116,7 @@ def resolve_run(
     path = Path(agent) if is_file else config_folder() / f"{agent}.yaml" if agent in _GRAPHS else None
     graph = Graph.read(path, needs_simulator) if path else Graph.of_agent(agent)
     if params_file:
+        graph.replace_stages(graph.players, settings or {})  # the file may hold their settings
         graph.apply_file(params_file)
     graph.change(graph.players, settings or {})
     given = {key: value for key, value in (arguments or {}).items() if value is not None}

@@ -24,6 +24,9 @@ ROLES = {
 }
 """In the order in which they decide. An "agent" does it all in one stage."""
 
+REPLACEABLE = ("planner", "controller")
+"""A setting with the name of one of these roles puts a user's `module:Class` in the place of that stage."""
+
 _PIPELINES = (["agent"], ["planner", "controller"], ["objective", "planner", "controller"])
 
 

@@ -68,3 +68,10 @@ class Diarist(Runner):
 class Careless(Runner):
     def act(self, snapshot):
         return int(Path("no_such_policy.txt").read_text())
+
+
+class Purposeful:
+    """A controller for an agent that has an objective."""
+
+    def act(self, snapshot, waypoint, objective):
+        return action_index(1)

@@ -18,6 +18,12 @@ AgentName = Annotated[
     str, typer.Argument(metavar="AGENT", help="A built-in agent such as svp, module:Class, or a graph file.")
 ]
 Weights = Annotated[Path | None, typer.Option(metavar="DIR", help="Trained weights, in place of the shipped ones.")]
+Planner = Annotated[
+    str | None, typer.Option(metavar="module:Class", help="Your own planner, in the place of the agent's.")
+]
+Controller = Annotated[
+    str | None, typer.Option(metavar="module:Class", help="Your own controller, in the place of the agent's.")
+]
 AgentSettings = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting of the agent. May be repeated.")
 ]
@@ -99,12 +105,13 @@ def with_world(command: Callable[..., None]) -> Callable[..., None]:
     return gather
 
 
-def typed_settings(assignments: list[str] | None, weights: Path | None = None) -> dict[str, Any]:
-    """What `--set` and `--weights` say, as it was typed."""
+def typed_settings(assignments: list[str] | None, weights: Path | None = None, **stages: str | None) -> dict[str, Any]:
+    """What `--set`, `--weights`, `--planner` and `--controller` say, as it was typed."""
     from mario_sim.errors import InputError
     from mario_sim.text import Typed
 
     settings: dict[str, Any] = {"weights": weights} if weights else {}
+    settings |= {role: name for role, name in stages.items() if name is not None}
     for assignment in assignments or ():
         key, equals, value = (part.strip() for part in assignment.partition("="))
         if not (key and equals):

@@ -9,11 +9,13 @@ import typer
 from mario_cli.commands.options import (
     AgentName,
     AgentSettings,
+    Controller,
     Fast,
     Gif,
     Namespace,
     Overwrite,
     ParamsFile,
+    Planner,
     Results,
     TaskName,
     Weights,
@@ -37,6 +39,8 @@ def run(
     real_time: Annotated[bool, typer.Option("--real-time", help="Do not wait for late actions.")] = False,
     namespace: Namespace = None,
     params_file: ParamsFile = None,
+    planner: Planner = None,
+    controller: Controller = None,
     weights: Weights = None,
     settings: AgentSettings = None,
 ) -> None:
@@ -56,7 +60,8 @@ def run(
         require("ros", "mario run", " (Linux x86-64 only), or add --in-process to play without ROS")
     flags = {"fast": fast, "real_time": real_time, "overwrite": overwrite}
     arguments = world | {"task": task, "out": out, "gif": gif} | {name: True for name, flag in flags.items() if flag}
-    resolved = resolve_run(agent, arguments, typed_settings(settings, weights), params_file, record, in_process)
+    changes = typed_settings(settings, weights, planner=planner, controller=controller)
+    resolved = resolve_run(agent, arguments, changes, params_file, record, in_process)
     if sys.stdout.isatty() and not fast:
         resolved.given.setdefault("show", True)
     if in_process:

@@ -19,7 +19,7 @@ from mario_sim.ros import topics
     "arguments",
     [
         ("svp", "--maze", "0-19"),
-        ("svp-basis", "--maze", "0-3", "--set", "k=0.3"),
+        ("svp-basis", "--maze", "0-3", "--set", "k=0.3", "--set", "controller=walker:Walker", "--set", "foresight=3"),
         ("astar", "--maze", "0-3", "--set", "nodes=300"),
         ("toys:Runner", "--level", "belfry", "--level", "canopy", "--time-limit", "20"),
         ("toys:TWO_STAGES", "--maze", "0-2", "--set", "tiles=2", "--set", "hop_every=3"),
