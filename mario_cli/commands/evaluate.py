@@ -5,9 +5,11 @@ from typing import Any
 from mario_cli.commands.options import (
     AgentName,
     AgentSettings,
+    Controller,
     Jobs,
     Overwrite,
     ParamsFile,
+    Planner,
     Results,
     Resume,
     Scheduler,
@@ -30,6 +32,8 @@ def evaluate(
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     params_file: ParamsFile = None,
+    planner: Planner = None,
+    controller: Controller = None,
     weights: Weights = None,
     settings: AgentSettings = None,
 ) -> None:
@@ -46,7 +50,8 @@ def evaluate(
     from mario_sim.tasks.tally import Tally
 
     arguments = world | {"task": task, "out": out, "overwrite": overwrite or None}
-    run = resolve_run(agent, arguments, typed_settings(settings, weights), params_file, needs_simulator=True)
+    changes = typed_settings(settings, weights, planner=planner, controller=controller)
+    run = resolve_run(agent, arguments, changes, params_file, needs_simulator=True)
     outputs, tally, skipped = run.settings(Outputs), Tally(), SkippedLevels()
     with claimed_results(run.outputs(), run.inputs(), outputs.overwrite, resume):
         evaluation = evaluation_of(run, "mario eval", ("fast", "out", "overwrite"))
