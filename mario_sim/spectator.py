@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
 from mario_sim.agent import Overlay
+from mario_sim.cost_map import CostMap
 from mario_sim.simulator_settings import Outputs
 from mario_sim.tasks.episode import Episode
 from mario_sim.tasks.results import NOBODY, ResultsFile
@@ -32,12 +33,16 @@ class Spectator(ExitStack):
 
             self._terminal = self.enter_context(TerminalView())
         self.wants_overlays = bool(self._gif or self._terminal)
+        self.wants_costs = False
 
     def note(self, episode: int, frame: int, parts: dict[str, Any]) -> None:
         """Parts of the `Overlay` that holds from this frame on."""
         self._overlay = self._overlay._replace(**parts)
         if scene := self._scenes.get(episode):
             scene.overlays.setdefault(frame, {}).update(parts)
+
+    def note_costs(self, episode: int, frame: int, costs: CostMap) -> None:
+        """The costs that hold from this frame on."""
 
     def see(self, episode: Episode) -> None:
         """Call once for each snapshot."""

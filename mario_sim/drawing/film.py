@@ -8,6 +8,7 @@ from typing import Any
 
 from PIL import Image
 
+from mario_sim.cost_map import CostMap
 from mario_sim.drawing.picture import Marks, Painter, Point, view_size
 from mario_sim.errors import InputError
 from mario_sim.game import Game
@@ -28,12 +29,13 @@ _LAST_PICTURE_MS = 800
 
 @dataclass
 class Scene:
-    """One episode. The goals and the parts of overlays are keyed by the frame from which they hold."""
+    """One episode. The goals, the parts of overlays and the costs are keyed by the frame from which they hold."""
 
     spec: EpisodeSpec
     keys: str = ""
     goals: dict[int, Cell | None] = field(default_factory=dict)
     overlays: dict[int, dict[str, Any]] = field(default_factory=dict)
+    costs: dict[int, CostMap] = field(default_factory=dict)
 
 
 def scene_of(spec: EpisodeSpec, result: Result) -> Scene:

@@ -11,6 +11,7 @@ from rosgraph_msgs.msg import Clock
 from std_msgs.msg import Header
 from visualization_msgs.msg import Marker, MarkerArray
 
+from mario_sim.cost_map import CHUNK_COLUMNS, columns_around
 from mario_sim.kinds import KIND_NAMES, MARIO_KINDS
 from mario_sim.physics import FRAMES_PER_SECOND
 from mario_sim.ros import topics
@@ -23,7 +24,6 @@ from mario_sim.tiles import FLOOR, SOLID, TILE_PIXELS, Grid
 BASE_FRAME = "base_link"
 
 _OCCUPANCY = np.where(SOLID, 100, 50 * FLOOR).astype(np.int8)
-_CHUNK_COLUMNS = 32
 _REFRESH_SECONDS = 2.0
 _TRAIL_STEPS = 100
 
@@ -104,9 +104,9 @@ class Displays:
             self._viewers, self._refreshed = self.viewers, time.monotonic()
             self._chunks = dict.fromkeys(self._chunks, b"")
         markers = []
-        for chunk in range(max(column // _CHUNK_COLUMNS - 1, 0), column // _CHUNK_COLUMNS + 2):
-            part = tiles[:, chunk * _CHUNK_COLUMNS :][:, :_CHUNK_COLUMNS]
+        for left in columns_around(column)[::CHUNK_COLUMNS]:
+            part, chunk = tiles[:, left : left + CHUNK_COLUMNS], left // CHUNK_COLUMNS
             if part.size and part.tobytes() != self._chunks.get(chunk):
                 self._chunks[chunk] = part.tobytes()
-                markers += tile_markers(header, part, chunk * _CHUNK_COLUMNS, chunk)
+                markers += tile_markers(header, part, left, chunk)
         return markers

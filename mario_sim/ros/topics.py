@@ -44,6 +44,7 @@ CLICKED_POINT = Topic("clicked_point", "geometry_msgs/msg/PointStamped")
 OBJECTIVE = Topic("objective", "geometry_msgs/msg/PointStamped")
 PLAN = Topic("plan", "nav_msgs/msg/Path", latched=True)
 WAYPOINT = Topic("waypoint", "geometry_msgs/msg/PointStamped")
+COSTS = Topic("costs", "sensor_msgs/msg/PointCloud2", latched=True)
 OVERLAY = Topic("overlay", "std_msgs/msg/String", latched=True)
 DIAGNOSTICS = Topic("diagnostics", "diagnostic_msgs/msg/DiagnosticArray", latched=True)
 MAP = Topic("map", "nav_msgs/msg/OccupancyGrid", latched=True)
@@ -57,5 +58,5 @@ RECORDED_TO = Topic("recorded_to", "std_msgs/msg/Int64", latched=True)
 SNAPSHOT = (TILES, BODIES, STATUS)
 RECORDED = (
     SPEC, *SNAPSHOT, ACTION, GOAL_POSE, CLICKED_POINT, OBJECTIVE, PLAN, WAYPOINT, OVERLAY, DIAGNOSTICS, MAP, ODOM,
-    MARKERS, CLOCK, TF,
+    COSTS, MARKERS, CLOCK, TF,
 )  # fmt: skip

@@ -10,6 +10,7 @@ from mario_sim import Level
 from mario_sim.agent import PLAN_PARTS, Overlay
 from mario_sim.errors import InputError
 from mario_sim.ros import topics, wire
+from mario_sim.ros.cost_cloud import costs_from_cloud, costs_to_cloud
 from mario_sim.ros.snapshot_codec import Timing, pack_snapshot, packed_stamp, unpack_snapshot
 from mario_sim.tasks.episode import Episode
 from mario_sim.tasks.spec import EpisodeSpec
@@ -47,10 +48,22 @@ def test_keys_cells_and_overlays():
     assert [wire.keys_from_joy(sent(wire.keys_to_joy(keys, header))) for keys in range(16)] == list(range(16))
     for cell in ((0, 0), (19_999, 14), None):
         assert wire.cell_from_point(sent(wire.cell_to_stamped(cell, 15, header)).point, 15) == cell
-    overlay = Overlay(((1, 2), (3, 4)), (0.5, 1.0), ((8.5, 9.0),), (8.5, 9.0), "no_path")
+    overlay = Overlay(((1, 2), (3, 4)), (0.5, 1.0), ((8.5, 9.0),), (8.5, 9.0), "no_path", replan_reason="overdue")
     for parts in (Overlay._fields, PLAN_PARTS):
         heard = wire.overlay_from_string(sent(wire.overlay_to_string(overlay, parts, 2, 40)))
         assert heard == (2, 40, {name: getattr(overlay, name) for name in parts})
+
+
+def test_costs():
+    costs = np.array([[0, 0, 0], [19_999, 14, 1234.5]], np.float32)
+    for some in (costs, costs[:0]):
+        assert np.array_equal(costs_from_cloud(sent(costs_to_cloud(some, 15, wire.header_at(1))), 15), some)
+    cloud = costs_to_cloud(costs, 15, wire.header_at(1))
+    assert np.frombuffer(cloud.data, "f4", 2).tolist() == [0.5, 14.5]
+    cloud.width = 3
+    for malformed in (cloud, type(cloud)()):
+        with pytest.raises(InputError, match="x, y and cost"):
+            costs_from_cloud(malformed, 15)
 
 
 @pytest.mark.parametrize("spoilt", range(3))
