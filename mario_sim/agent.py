@@ -28,6 +28,8 @@ class Overlay(NamedTuple):
 
 PLAN_PARTS = "plan", "chances", "harms", "replan_reason"
 OBJECT_PARTS = "objects", "chosen", "label"
+EXPLANATIONS = "overlay", "replan_reason", "costs_to_goal"
+"""The members by which a stage tells viewers anything."""
 
 
 class Agent(Protocol):
