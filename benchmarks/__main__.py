@@ -2,9 +2,11 @@ import os
 import sys
 from importlib import import_module
 
+from mario_bringup.discovery import discovery_environment
+
 NAMES = ("engine", "environments", "solver", "svp", "sarsa", "ros", "commands")
 
-os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
+os.environ.update(discovery_environment())
 for name in sys.argv[1:] or NAMES:
     if name not in NAMES:
         sys.exit(f"unknown benchmark '{name}' (known: {', '.join(NAMES)})")

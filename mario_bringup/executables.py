@@ -52,14 +52,16 @@ def models_of(executable: str) -> tuple[Any, ...]:
     return _node_class(NODES[executable]).models
 
 
-def stay_on_loopback() -> None:
-    os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
-
-
 def die_quietly_on_interrupt() -> None:
     """Until a handler is in place, Ctrl-C ends the process at once, where it would print a traceback."""
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+def _end_well_on_interrupt() -> None:
+    """Before it spins, a node has nothing to save. `ros2 launch` would report any other status as an error."""
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, lambda *_: os._exit(0))
 
 
 def _refuse_unknown_parameters(node: Any) -> None:
@@ -74,12 +76,17 @@ def _refuse_unknown_parameters(node: Any) -> None:
 
 
 def main(executable: str) -> None:
-    die_quietly_on_interrupt()
-    stay_on_loopback()
+    _end_well_on_interrupt()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # no node uses its threads, and starting them is slow
-    from mario_sim.errors import InputError, cause_of
+    try:
+        from mario_bringup.discovery import discovery_environment
+        from mario_sim.errors import InputError, cause_of
+        from mario_sim.stopping import INTERRUPTED
+    except ModuleNotFoundError as error:
+        sys.exit(f"{executable}: {sys.executable} has no {error.name}: activate the virtual environment that has it")
 
     try:
+        os.environ.update(discovery_environment())
         finished = _spin(executable)
     except (InputError, OSError) as error:
         try:
@@ -87,7 +94,10 @@ def main(executable: str) -> None:
         except (KeyError, OSError):  # a full disk may be the very cause
             print(f"{executable}: {cause_of(error)}", file=sys.stderr)
         sys.exit(BAD_INPUT)
-    sys.exit(0 if finished or executable not in LEADERS else 130)
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # `ros2 launch` may send a second one
+    # Only `mario run` has to tell a leader that was stopped from one that finished.
+    sys.exit(INTERRUPTED if not finished and executable in LEADERS and CAUSE_VARIABLE in os.environ else 0)
 
 
 def _spin(executable: str) -> bool:

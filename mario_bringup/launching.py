@@ -10,7 +10,7 @@ from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutd
 from launch.launch_description import LaunchDescription
 from launch_ros.actions import Node
 
-from mario_bringup.executables import BAD_INPUT, models_of, stay_on_loopback
+from mario_bringup.executables import BAD_INPUT, models_of
 from mario_bringup.namespaces import claim_namespace
 from mario_bringup.parts import Part
 from mario_bringup.paths import PACKAGE, config_folder
@@ -65,7 +65,6 @@ def _describe(agent: str, leader: str, settings: dict[str, str], more: dict[str,
         params_file, record = (Path(given[name]) if name in given else None for name in ("params_file", "record"))
         return _nodes(resolve_run(given.get("agent", agent), arguments, changes, params_file, record), given)
 
-    stay_on_loopback()
     return LaunchDescription([*declared, OpaqueFunction(function=start)])
 
 
@@ -107,6 +106,7 @@ def _nodes(run: Run, given: dict[str, str]) -> list[Any]:
                 namespace=namespace,
                 parameters=[node.parameters],
                 **({"sigterm_timeout": _SAVING_SECONDS} if node.writes else {}),
+                additional_env=node.environment,
                 output="screen",
                 on_exit=partial(_on_exit, node),
             )

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
+from mario_bringup.discovery import discovery_environment
 from mario_bringup.executables import LEADERS, STAGE_SETTINGS
 from mario_bringup.graph import Node, Parameters
 from mario_bringup.run import Run
@@ -13,6 +14,9 @@ from mario_sim.agent_spec import ROLES
 from mario_sim.errors import InputError
 from mario_sim.outputs import check_outputs
 from mario_sim.simulator_settings import MODELS, Outputs
+
+REMAPPINGS = {f"/{name}": name for name in ("clock", "tf", "tf_static")}
+"""ROS's libraries look for these at the root, and each run has its own."""
 
 
 class Process(NamedTuple):
@@ -24,20 +28,27 @@ class Process(NamedTuple):
     is_ours: bool
     writes: bool
     """It has files to finish, however the run ends."""
+    environment: dict[str, str]
+    """What differs from ours."""
+
+    def command(self, namespace: str) -> list[str]:
+        remappings = {"__node": self.name, "__ns": namespace} | REMAPPINGS
+        rules = [part for old, new in remappings.items() for part in ("-r", f"{old}:={new}")]
+        return [*self.program, "--ros-args", *rules, "--params-file", str(self.parameters)]
 
 
 def processes_of(run: Run, folder: Path) -> list[Process]:
     """Refuses outputs that would destroy something. The parameter files are written to `folder`."""
     overwrite = run.settings(Outputs).overwrite
     check_outputs(run.outputs(), run.inputs(), overwrite)
-    processes = []
+    processes, environment = [], discovery_environment()
     for name, node in run.graph.nodes.items():
         path = folder / f"{name}.yaml"
         parameters = {"use_sim_time": False} | _parameters_of(run, node, overwrite)  # ROS refuses an empty file
         # As JSON, which is YAML in which every text is quoted, and so stays text.
         path.write_text(json.dumps({"/**": {"ros__parameters": parameters}}, default=str, ensure_ascii=False), "utf-8")
         writes = node.runs("simulator", "recorder")
-        processes.append(Process(name, node.program(), path, node.runs(*LEADERS), node.is_ours, writes))
+        processes.append(Process(name, node.program(), path, node.runs(*LEADERS), node.is_ours, writes, environment))
     return processes
 
 

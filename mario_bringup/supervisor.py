@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from mario_bringup.executables import BAD_INPUT, CAUSE_VARIABLE, stay_on_loopback
+from mario_bringup.executables import BAD_INPUT, CAUSE_VARIABLE
 from mario_bringup.namespaces import claim_namespace
 from mario_bringup.processes import Process, processes_of
 from mario_bringup.run import Run
@@ -24,6 +24,12 @@ _FOREIGN_SAVING_SECONDS = 15.0  # no longer, since rclpy's own spin() sometimes 
 _SAVING_SECONDS = 120.0
 
 
+class NodeFailure(InputError):
+    def __init__(self, node: str, cause: str) -> None:
+        super().__init__(cause)
+        self.node = node
+
+
 def _refuse_mixed_installs() -> None:
     sourced = [prefix for prefix in os.environ.get("AMENT_PREFIX_PATH", "").split(":") if prefix.startswith("/opt/ros")]
     if sourced and find_spec("ros_wheels_bootstrapper"):
@@ -34,7 +40,6 @@ def _refuse_mixed_installs() -> None:
 
 def supervise(run: Run, namespace: str | None = None) -> None:
     _refuse_mixed_installs()
-    stay_on_loopback()
     running: dict[str, subprocess.Popen] = {}
     with stop_requests() as stop, TemporaryDirectory(prefix="mario-") as scratch:
         folder, ended_well = Path(scratch), False
@@ -54,22 +59,21 @@ def supervise(run: Run, namespace: str | None = None) -> None:
         statuses = {name: running[name].returncode for name in sorted(running, key=lambda name: name != first)}
         for name, status in statuses.items():
             if status == BAD_INPUT and (folder / name).exists() and (cause := (folder / name).read_text("utf-8")):
-                raise InputError(cause)
+                raise NodeFailure(name, cause)
     if first is None or (stop.requested and not ended_well):
         raise Interrupted("stopped")
     for name, status in statuses.items():
         if (name == first and not ended_well) or (nodes[name].is_ours and (name in killed or status > 0)):
             how = f"killed by {signal.Signals(-status).name}" if status < 0 else f"exit status {status}"
-            raise InputError(f"the node '{name}' {'would not stop' if name in killed else 'died'} ({how})")
+            raise NodeFailure(name, f"the node '{name}' {'would not stop' if name in killed else 'died'} ({how})")
         if name in killed:
             print(f"The node '{name}' would not stop, and was killed.", file=sys.stderr)
 
 
 def _start(node: Process, namespace: str, cause_file: Path) -> subprocess.Popen:
-    remaps = "-r", f"__node:={node.name}", "-r", f"__ns:={namespace}"
     return subprocess.Popen(
-        [*node.program, "--ros-args", *remaps, "--params-file", node.parameters],
-        env=os.environ | {CAUSE_VARIABLE: str(cause_file)},
+        node.command(namespace),
+        env=os.environ | node.environment | {CAUSE_VARIABLE: str(cause_file)},
         preexec_fn=_become_a_node,
     )
 

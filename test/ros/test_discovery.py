@@ -1,0 +1,44 @@
+"""The environment that nodes start in. No process here joins a ROS network."""
+
+import json
+import sys
+
+import pytest
+from command import PATIENCE, environment, start
+
+from mario_bringup.discovery import VARIABLE, discovery_environment
+from mario_bringup.run import resolve_run
+from mario_bringup.supervisor import NodeFailure, supervise
+from mario_sim.errors import InputError
+
+RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
+SOURCED = {RANGE: "SUBNET", "ROS_STATIC_PEERS": "127.0.0.2"}
+
+
+@pytest.mark.parametrize(("asked", "expected"), [("", ["LOCALHOST", ""]), ("subnet", ["SUBNET", "127.0.0.2"])])
+def test_mario_run_keeps_nodes_on_loopback_unless_it_is_asked(here, monkeypatch, asked, expected):
+    for name, value in (SOURCED | {VARIABLE: asked}).items():
+        monkeypatch.setenv(name, value)
+    (here / "mine.py").write_text("import json, os; print(json.dumps(dict(os.environ)), file=open('seen', 'w'))")
+    (here / "mine.yaml").write_text("mine: {ros__parameters: {executable: mine.py}}")
+    with pytest.raises(NodeFailure, match="'mine' died"):
+        supervise(resolve_run("mine.yaml"))
+    seen = json.loads((here / "seen").read_text())
+    assert [seen[name] for name in SOURCED] == expected
+    assert environment()[RANGE] == "SUBNET"
+
+
+def test_a_node_that_is_started_by_hand_stays_on_loopback():
+    program = (
+        "import os; from mario_bringup import executables\n"
+        f"executables._spin = lambda _: print(os.environ['{RANGE}'])\n"
+        "executables.main('keyboard')"
+    )
+    node = start(sys.executable, "-c", program, env=environment(**SOURCED))
+    assert node.communicate(timeout=PATIENCE)[0] == "LOCALHOST\n"
+
+
+def test_a_misspelt_range_is_refused(monkeypatch):
+    monkeypatch.setenv(VARIABLE, "SUBNETS")
+    with pytest.raises(InputError, match="one of LOCALHOST, SUBNET"):
+        discovery_environment()
