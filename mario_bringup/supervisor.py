@@ -6,28 +6,25 @@ import signal
 import subprocess
 import sys
 import time
+from collections.abc import Mapping
+from contextlib import ExitStack
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import IO
 
 from mario_bringup.executables import BAD_INPUT, CAUSE_VARIABLE
 from mario_bringup.namespaces import claim_namespace
 from mario_bringup.processes import Process, processes_of
 from mario_bringup.run import Run
 from mario_sim.errors import InputError
-from mario_sim.stopping import Interrupted, Stop, stop_requests
+from mario_sim.stopping import Interrupted, stop_requests
 
 _PR_SET_PDEATHSIG = 1
 _POLL_SECONDS = 0.02
 _GRACE_SECONDS = 3.0
 _FOREIGN_SAVING_SECONDS = 15.0  # no longer, since rclpy's own spin() sometimes sleeps through a signal
 _SAVING_SECONDS = 120.0
-
-
-class NodeFailure(InputError):
-    def __init__(self, node: str, cause: str) -> None:
-        super().__init__(cause)
-        self.node = node
 
 
 def _refuse_mixed_installs() -> None:
@@ -38,42 +35,69 @@ def _refuse_mixed_installs() -> None:
         )
 
 
+class RunningGraph(ExitStack):
+    """A run's nodes, in a namespace that no other run has. Leaving it stops them."""
+
+    def __init__(self, run: Run, namespace: str | None = None, stderr: Mapping[str, IO[bytes]] | None = None) -> None:
+        """`stderr` has a file for each node that is not to write to ours."""
+        super().__init__()
+        _refuse_mixed_installs()
+        self.processes: dict[str, subprocess.Popen] = {}
+        with ExitStack() as undo:
+            self._folder = Path(undo.enter_context(TemporaryDirectory(prefix="mario-")))
+            self.nodes = {node.name: node for node in processes_of(run, self._folder)}
+            self.namespace, claim = claim_namespace(namespace)
+            undo.enter_context(claim)
+            undo.callback(self.stop)
+            for name, node in self.nodes.items():
+                self.processes[name] = _start(node, self.namespace, self._folder / name, (stderr or {}).get(name))
+            self.push(undo.pop_all())
+
+    def first_ended(self) -> str | None:
+        return next((name for name, process in self.processes.items() if process.poll() is not None), None)
+
+    def stop(self, ended_well: bool = False) -> list[str]:
+        """Returns the nodes that had to be killed."""
+        return _stop_all(self.processes, {name: _grace(node, ended_well) for name, node in self.nodes.items()})
+
+    def refusal_of(self, name: str) -> str:
+        """Why a node that has ended refused its input, if it did."""
+        is_refusal = self.processes[name].returncode == BAD_INPUT and (self._folder / name).exists()
+        return (self._folder / name).read_text("utf-8") if is_refusal else ""
+
+
 def supervise(run: Run, namespace: str | None = None) -> None:
-    _refuse_mixed_installs()
-    running: dict[str, subprocess.Popen] = {}
-    with stop_requests() as stop, TemporaryDirectory(prefix="mario-") as scratch:
-        folder, ended_well = Path(scratch), False
-        nodes = {node.name: node for node in processes_of(run, folder)}
-        chosen, claim = claim_namespace(namespace)
-        if chosen != "/" and not namespace:
-            print(f"Another run is under way, so this one is in the namespace {chosen}.", file=sys.stderr)
-        with claim:
-            try:
-                for name, node in nodes.items():
-                    running[name] = _start(node, chosen, folder / name)
-                first = _first_to_end(running, stop)
-                ended_well = first is not None and nodes[first].leads and running[first].returncode == 0
-            finally:
-                killed = _stop_all(running, {name: _grace(node, ended_well) for name, node in nodes.items()})
+    with stop_requests() as stop, RunningGraph(run, namespace) as graph:
+        if graph.namespace != "/" and not namespace:
+            print(f"Another run is under way, so this one is in the namespace {graph.namespace}.", file=sys.stderr)
+        nodes, running, first = graph.nodes, graph.processes, None
+        while not stop.requested and not (first := graph.first_ended()):
+            time.sleep(_POLL_SECONDS)
+        ended_well = first is not None and nodes[first].leads and running[first].returncode == 0
+        killed = graph.stop(ended_well)
         # A node can also fail as it closes its files.
         statuses = {name: running[name].returncode for name in sorted(running, key=lambda name: name != first)}
-        for name, status in statuses.items():
-            if status == BAD_INPUT and (folder / name).exists() and (cause := (folder / name).read_text("utf-8")):
-                raise NodeFailure(name, cause)
+        if cause := next(filter(None, map(graph.refusal_of, statuses)), None):
+            raise InputError(cause)
     if first is None or (stop.requested and not ended_well):
         raise Interrupted("stopped")
     for name, status in statuses.items():
         if (name == first and not ended_well) or (nodes[name].is_ours and (name in killed or status > 0)):
-            how = f"killed by {signal.Signals(-status).name}" if status < 0 else f"exit status {status}"
-            raise NodeFailure(name, f"the node '{name}' {'would not stop' if name in killed else 'died'} ({how})")
+            raise InputError(f"the node '{name}' {'would not stop' if name in killed else 'died'} ({ending(status)})")
         if name in killed:
             print(f"The node '{name}' would not stop, and was killed.", file=sys.stderr)
 
 
-def _start(node: Process, namespace: str, cause_file: Path) -> subprocess.Popen:
+def ending(status: int) -> str:
+    """How a process ended, from its return code."""
+    return f"killed by {signal.Signals(-status).name}" if status < 0 else f"exit status {status}"
+
+
+def _start(node: Process, namespace: str, cause_file: Path, stderr: IO[bytes] | None) -> subprocess.Popen:
     return subprocess.Popen(
         node.command(namespace),
         env=os.environ | node.environment | {CAUSE_VARIABLE: str(cause_file)},
+        stderr=stderr,
         preexec_fn=_become_a_node,
     )
 
@@ -83,15 +107,6 @@ def _become_a_node() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
-
-
-def _first_to_end(processes: dict[str, subprocess.Popen], stop: Stop) -> str | None:
-    while not stop.requested:
-        for name, process in processes.items():
-            if process.poll() is not None:
-                return name
-        time.sleep(_POLL_SECONDS)
-    return None
 
 
 def _grace(node: Process, ended_well: bool) -> float:

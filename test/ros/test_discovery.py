@@ -8,7 +8,7 @@ from command import PATIENCE, environment, start
 
 from mario_bringup.discovery import VARIABLE, discovery_environment
 from mario_bringup.run import resolve_run
-from mario_bringup.supervisor import NodeFailure, supervise
+from mario_bringup.supervisor import supervise
 from mario_sim.errors import InputError
 
 RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
@@ -21,7 +21,7 @@ def test_mario_run_keeps_nodes_on_loopback_unless_it_is_asked(here, monkeypatch,
         monkeypatch.setenv(name, value)
     (here / "mine.py").write_text("import json, os; print(json.dumps(dict(os.environ)), file=open('seen', 'w'))")
     (here / "mine.yaml").write_text("mine: {ros__parameters: {executable: mine.py}}")
-    with pytest.raises(NodeFailure, match="'mine' died"):
+    with pytest.raises(InputError, match="'mine' died"):
         supervise(resolve_run("mine.yaml"))
     seen = json.loads((here / "seen").read_text())
     assert [seen[name] for name in SOURCED] == expected
