@@ -6,6 +6,7 @@ from collections import deque
 from contextlib import ExitStack
 from typing import Any
 
+from rcl_interfaces.msg import SetParametersResult
 from std_srvs.srv import SetBool, Trigger
 
 from mario_sim.controls import Key
@@ -26,6 +27,7 @@ from mario_sim.tasks.episode import Episode
 from mario_sim.tasks.options import WorldOptions
 from mario_sim.tasks.results import NOBODY
 from mario_sim.tasks.spec import EpisodeSpec
+from mario_sim.tasks.transcript import NEW_EPISODE, Transcript
 from mario_sim.tasks.worlds import Specs
 from mario_sim.tiles import TILE_PIXELS, Cell
 
@@ -33,6 +35,7 @@ _FRAME_NANOSECONDS = 10**9 // FRAMES_PER_SECOND
 _REPEAT_SECONDS = 0.05
 _LAST_ANSWER_SECONDS = 2.0
 _CLEAR_COLUMNS = 3
+_GRADED = SetParametersResult(successful=False, reason="this run is being graded")
 
 
 class Simulator(MarioNode):
@@ -43,7 +46,11 @@ class Simulator(MarioNode):
         self._setup, self._pace = self.declare(Startup), self.declare(Pace, on_change=self._change_pace)
         world, outputs = self.declare(WorldOptions), self.declare(Outputs)
         self._skipped = SkippedLevels()
-        self._specs = (spec for _, spec in Specs.of(world, self._setup.task).playable(self._skipped.report))
+        self._transcript = Transcript(self._setup.transcript) if self._setup.transcript else None
+        report = (lambda _: None) if self._transcript else self._skipped.report  # `mario eval` does the reporting
+        self._specs = (
+            spec for _, spec in Specs.of(world, self._setup.task).playable(report, self._setup.first_episode)
+        )
         if not (first := next(self._specs, None)):
             raise InputError("none of the levels can be played")
         Episode(first).step(0)  # loads the engine now, and not in the middle of the first step
@@ -61,7 +68,7 @@ class Simulator(MarioNode):
         self._stamp = self._recorded_to = self._misses = 0
         self._due = 0.0
         self._answered: deque[tuple[int, int]] = deque(maxlen=100)
-        self._take_up(first, 0)
+        self._take_up(first, self._setup.first_episode)
 
     def _listen(self) -> None:
         topics.ACTION.subscribe(self, self._on_action)
@@ -72,6 +79,9 @@ class Simulator(MarioNode):
             topics.RECORDED_TO.subscribe(self, lambda stamp: setattr(self, "_recorded_to", stamp.data))
         if self._spectator.wants_overlays:
             topics.OVERLAY.subscribe(self, self._on_overlay)
+        if self._transcript:
+            self.add_on_set_parameters_callback(lambda _: _GRADED)  # added last, so that it is asked first
+            return
         self.create_service(Trigger, "~/reset", self._on_reset)
         self.create_service(SetBool, "~/pause", self._on_pause)
         self.create_service(Trigger, "~/step", self._on_step)
@@ -133,6 +143,8 @@ class Simulator(MarioNode):
 
     def _begin(self, spec: EpisodeSpec, number: int) -> None:
         self._episode = Episode(spec, number)
+        if self._transcript:
+            self._transcript.add(NEW_EPISODE)
         self._new_goal: Cell | None = None
         self._held = min(self._episode.task.action_keys)
         self._spec_publisher.publish(wire.spec_to_string(spec.to_facts(), number))
@@ -145,8 +157,10 @@ class Simulator(MarioNode):
             self.warn("missed a deadline: the last keys stay held")
         else:
             self._held = self._keys
-        before = episode.frames
-        episode.step(episode.task.action_keys.index(self._held))
+        before, action = episode.frames, episode.task.action_keys.index(self._held)
+        if self._transcript:
+            self._transcript.add(action)
+        episode.step(action)
         if self._new_goal and episode.outcome == "playing":
             if self._new_goal != episode.goal:  # a bag would not show the same one again, nor so its fresh time limit
                 episode.move_goal(self._new_goal)
@@ -195,6 +209,8 @@ class Simulator(MarioNode):
     def _on_goal(self, point: Any, frame: str) -> None:
         failure = ""
         try:
+            if self._transcript:
+                raise InputError("goal_fixed")
             if not self._episode.takes_goals:
                 raise InputError("goal_not_in_this_task")
             self._new_goal = goal_at(point, frame, self._episode.game.tiles)
@@ -229,7 +245,7 @@ class Simulator(MarioNode):
 
     def close(self) -> None:
         self._outputs.close()
-        if not self.finished:
+        if not self.finished or self._transcript:
             return
         misses = f"; {self._misses} deadline misses" if self._pace.real_time or self._misses else ""
         print(f"{self._setup.label}: {self._spectator.summary}{misses}", flush=True)
