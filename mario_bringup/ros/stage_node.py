@@ -71,7 +71,9 @@ class StageNode(Follower):
             raise InputError(f"{STAGE_SETTINGS} is not a YAML mapping") from None
         own = ("executable", "package", *["overwrite"] * bool(part.spec.outputs))
         given = {key: value for key, value in self.undeclared_overrides().items() if key not in own}
-        part.change({key: value for key, value in given.items() if part.takes(key) and value != ""})
+        given = {key: value for key, value in given.items() if value != ""}
+        part.replace_stages(given)
+        part.change({key: value for key, value in given.items() if part.takes(key)})
 
     def _declare_settings(self, part: Part) -> None:
         """With the values that are in effect, for `ros2 param get`."""
