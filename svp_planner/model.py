@@ -28,24 +28,28 @@ class Model(NamedTuple):
     """For a skill that also gives each action's chance of harm: how much that weighs against arriving."""
 
 
-def save_weights(folder: Path, agent: str, recipe: Recipe, arrays: Mapping[str, NDArray]) -> None:
-    save_arrays(folder / FILE_NAME, _KIND, FORMAT, {"agent": agent, "recipe": recipe.model_dump()}, arrays)
+def save_weights(folder: Path, agent: str, recipe: Recipe, arrays: Mapping[str, NDArray], **facts: str) -> None:
+    save_arrays(folder / FILE_NAME, _KIND, FORMAT, {"agent": agent, "recipe": recipe.model_dump(), **facts}, arrays)
 
 
 class Weights:
     """A file from `save_weights`."""
 
     def __init__(self, agent: str, folder: Path) -> None:
-        self._path = folder / FILE_NAME
-        header, self.arrays = load_arrays(self._path, _KIND, FORMAT)
+        self.path = folder / FILE_NAME
+        header, self.arrays = load_arrays(self.path, _KIND, FORMAT)
         if header["agent"] != agent:
-            raise InputError(f"{self._path} was trained for {header['agent']}, not {agent}")
+            raise InputError(f"{self.path} was trained for {header['agent']}, not {agent}")
         self.recipe: dict[str, Any] = header["recipe"]
+        self._controller = header.get("controller")
+        """The user's own, if the estimator was fitted to that. There is no skill then."""
 
     def inference(self, name: str, spec: ObservationSpec, features: int, extension: Any = None) -> Inference:
+        if name == "skill" and self._controller:
+            raise InputError(f"{self.path} holds an estimator and no skill: add --controller {self._controller}")
         network = network_of(self.arrays, name)
         if network.sizes[0] != input_count(spec):
-            raise InputError(f"{self._path} is damaged: its {name} does not fit its window")
+            raise InputError(f"{self.path} is damaged: its {name} does not fit its window")
         return Inference(network, spec, new_flood_fill(spec), np.zeros(features, np.int8), extension)
 
 

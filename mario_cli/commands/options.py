@@ -122,13 +122,6 @@ def typed_settings(assignments: list[str] | None, weights: Path | None = None, *
     return settings
 
 
-def agent_settings(assignments: list[str] | None) -> dict[str, Any]:
-    """Values are read as YAML, so they may be numbers or lists."""
-    from mario_sim.text import value_of
-
-    return {key: value_of(value) for key, value in typed_settings(assignments).items()}
-
-
 def refuse_options(purpose: str, **options: Any) -> None:
     from mario_sim.errors import InputError
 

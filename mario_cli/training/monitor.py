@@ -46,8 +46,9 @@ class TerminalMonitor:
 
     def record_curve(self, folder: Path, rows: Sequence[Mapping[str, Any]]) -> None:
         write_csv(folder / CURVE_ROWS, ("network", "decisions", "seconds", "success", "harm", "error"), rows)
-        with chart(folder / CURVE_CHART, f"Training {self._agent}", columns=len(_PANELS)) as panels:
-            for axes, (network, column, label) in zip(panels, _PANELS, strict=True):
+        shown = _PANELS if any(row["network"] == "skill" for row in rows) else _PANELS[1:]
+        with chart(folder / CURVE_CHART, f"Training {self._agent}", columns=len(shown)) as panels:
+            for axes, (network, column, label) in zip(panels, shown, strict=True):
                 own = [row for row in rows if row["network"] == network]
                 axes.plot([row["decisions"] / 1e6 for row in own], [row[column] for row in own])
                 axes.set(title=network, xlabel="million decisions", ylabel=label)

@@ -3,12 +3,16 @@
 A trial is one attempt at one waypoint. A tick is one decision in every world.
 """
 
+from collections.abc import Sequence
 from enum import IntEnum
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mario_sim.snapshot import Snapshot
+from mario_sim.tasks.spec import EpisodeSpec
+from mario_sim.tiles import Cell
 from svp_planner.network import Features, Floats
 
 
@@ -42,3 +46,17 @@ class TrainingEnv(Protocol):
 
     def play(self, timestep: Timestep, trial_steps: int) -> None:
         """Play the timestep's actions, and fill in the rest of it."""
+
+
+class Watched(Protocol):
+    """A user's controller, in every world of a training environment."""
+
+    name: str
+    identity: dict[str, Any]
+    """All that is known to decide how it acts."""
+    needs_specs: bool
+    """Whether it has a use for `begin`."""
+
+    def begin(self, world: int, spec: EpisodeSpec) -> None: ...
+
+    def act_batch(self, snapshots: Sequence[Snapshot], waypoints: Sequence[Cell]) -> list[int]: ...

@@ -15,7 +15,7 @@ from svp_planner.recipes import Recipe
 from svp_planner.training.env import TrainingEnv
 from svp_planner.training.learner import Learner
 from svp_planner.training.mlp import MLP, device_named
-from svp_planner.training.supervised import EstimatorLearner
+from svp_planner.training.supervised import EstimatorLearner, greedy_policy
 from svp_planner.training.trainer import CHECKPOINT
 
 CHECKPOINT_FORMAT = 1
@@ -23,7 +23,6 @@ NUM_ENVS = 512
 
 _KIND = "SVP training"
 _CHECKPOINT_SECONDS = 30
-_REPORTS_A_PHASE = 40
 
 
 class TrainerSpec(NamedTuple):
@@ -37,7 +36,7 @@ class TrainerSpec(NamedTuple):
     """The skill and the estimator for a recipe, untrained."""
 
 
-class _Phase(NamedTuple):
+class Phase(NamedTuple):
     network: str
     decisions: int
     explored: float
@@ -48,22 +47,32 @@ class _Phase(NamedTuple):
 class NetworkTraining:
     """Each round trains the skill and then the estimator, and ends with weights that can be played."""
 
+    worlds = NUM_ENVS
+    reports_a_phase = 40
+
     def __init__(self, request: Request, recipe: Recipe, spec: TrainerSpec) -> None:
         self._agent, self._folder, self._seed = request.agent, request.out, request.rng
         self._recipe, self._spec = recipe, spec
         torch.manual_seed(request.rng)
         torch.set_num_threads(request.options.get("jobs") or torch.get_num_threads())
-        self._skill, self._estimator = spec.networks(recipe, device_named(request.options.get("device", "cpu")))
+        self._networks = self._new_networks(device_named(request.options.get("device", "cpu")))
         self._phases = [
-            _Phase(name, max(round(getattr(recipe, name).decisions * share), 1), sum(recipe.rounds[:number]), share)
+            Phase(name, max(round(getattr(recipe, name).decisions * share), 1), sum(recipe.rounds[:number]), share)
             for number, share in enumerate(recipe.rounds)
-            for name in ("skill", "estimator")
+            for name in self._networks
         ]
         self._total = sum(phase.decisions for phase in self._phases)
         self._phase = self._done = 0
         self._seconds = 0.0
         self._curve: list[dict[str, Any]] = []
         self._learner: Learner | None = None
+
+    def _new_networks(self, device: torch.device) -> dict[str, MLP]:
+        """By name, in the order in which they are trained."""
+        return dict(zip(("skill", "estimator"), self._spec.networks(self._recipe, device), strict=True))
+
+    def _new_env(self, random: np.random.Generator) -> TrainingEnv:
+        return self._spec.env(self._recipe, self.worlds, random)
 
     def can_resume(self) -> bool:
         return self._checkpoint() is not None
@@ -90,9 +99,10 @@ class NetworkTraining:
             return
         monitor.progress(self._agent, self._decisions, self._total, "making terrain")
         began = time.monotonic() - self._seconds
-        env = self._spec.env(self._recipe, NUM_ENVS, np.random.default_rng([self._seed, 0, self._decisions]))
+        env = self._new_env(np.random.default_rng([self._seed, 0, self._decisions]))
         for phase in self._phases[self._phase :]:
-            self._learner = learner = self._learner_for(phase, env)
+            random = np.random.default_rng([self._seed, self._phase + 1, self._done])
+            self._learner = learner = self._learner_for(phase, env, random)
             if self._done:
                 learner.restore(resumed)
             while self._done < phase.decisions:
@@ -102,25 +112,24 @@ class NetworkTraining:
                 yield
             learner.finish()
             if phase.network == "estimator":
-                arrays = self._skill.exported("skill") | self._estimator.exported("estimator")
-                save_weights(self._folder, self._agent, self._recipe, arrays)
+                self._save_weights()
             self._phase, self._done, self._learner = self._phase + 1, 0, None
             self._save()
 
-    def _learner_for(self, phase: _Phase, env: TrainingEnv) -> Learner:
-        recipe, random = self._recipe, np.random.default_rng([self._seed, self._phase + 1, self._done])
+    def _learner_for(self, phase: Phase, env: TrainingEnv, random: np.random.Generator) -> Learner:
+        recipe, skill, estimator = self._recipe, self._networks["skill"], self._networks["estimator"]
         if phase.network == "skill":
-            return self._spec.learner(self._skill, env, recipe.skill, random, phase.explored, phase.share)
+            return self._spec.learner(skill, env, recipe.skill, random, phase.explored, phase.share)
         if recipe.warm_estimator and not self._done:
-            self._estimator.hidden().load_state_dict(self._skill.hidden().state_dict())
-        caution = getattr(recipe.skill, "caution", 0)
-        return EstimatorLearner(self._estimator, self._skill, env, recipe.estimator, caution, random)
+            estimator.hidden().load_state_dict(skill.hidden().state_dict())
+        policy = greedy_policy(skill, getattr(recipe.skill, "caution", 0))
+        return EstimatorLearner(estimator, policy, env, recipe.estimator, random)
 
-    def _tick(self, phase: _Phase, learner: Learner, began: float) -> None:
+    def _tick(self, phase: Phase, learner: Learner, began: float) -> None:
         learner.tick(self._done / phase.decisions)
         self._seconds = time.monotonic() - began
-        before, self._done = self._done, min(self._done + NUM_ENVS, phase.decisions)
-        interval = max(phase.decisions // _REPORTS_A_PHASE, 1)
+        before, self._done = self._done, min(self._done + self.worlds, phase.decisions)
+        interval = max(phase.decisions // self.reports_a_phase, 1)
         if self._done // interval > before // interval or self._done == phase.decisions:
             earlier = sum(done.decisions for done in self._phases[: self._phase] if done.network == phase.network)
             where = {"network": phase.network, "decisions": earlier + self._done, "seconds": round(self._seconds, 1)}
@@ -129,9 +138,13 @@ class NetworkTraining:
     def _identity(self) -> dict[str, Any]:
         return {"agent": self._agent, "seed": self._seed, "recipe": self._recipe.model_dump(mode="json")}
 
+    def _save_weights(self) -> None:
+        arrays = self._networks["skill"].exported("skill") | self._networks["estimator"].exported("estimator")
+        save_weights(self._folder, self._agent, self._recipe, arrays)
+
     def _save(self) -> None:
         facts = {"stage": self._phase, "done": self._done, "seconds": self._seconds, "curve": self._curve}
-        arrays = self._skill.state("skill") | self._estimator.state("estimator")
+        arrays = {key: array for name, network in self._networks.items() for key, array in network.state(name).items()}
         arrays |= self._learner.state() if self._learner else {}
         save_arrays(self._folder / CHECKPOINT, _KIND, CHECKPOINT_FORMAT, self._identity() | facts, arrays)
 
@@ -149,6 +162,6 @@ class NetworkTraining:
         header, arrays = checkpoint
         self._phase, self._done = header["stage"], header["done"]
         self._seconds, self._curve = header["seconds"], header["curve"]
-        self._skill.restore(arrays, "skill")
-        self._estimator.restore(arrays, "estimator")
+        for name, network in self._networks.items():
+            network.restore(arrays, name)
         return arrays

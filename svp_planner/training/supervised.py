@@ -1,6 +1,6 @@
 """The learner of an estimator: supervised learning on the outcomes of a skill's trials."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import torch
@@ -18,32 +18,33 @@ from svp_planner.training.mlp import MLP
 _OUTCOME_TICKS = 400
 _VALIDATION_SAMPLES = 30_000
 
+Policy = Callable[[Features], NDArray]
+"""An action for each world."""
+
+
+def greedy_policy(skill: MLP, caution: float) -> Policy:
+    return lambda features: greedy_actions(skill(features).cpu().numpy(), float(caution))
+
 
 class EstimatorLearner(ReplayLearner):
-    """Watches the greedy skill, and learns the logit of its success and the logarithm of a success's duration.
+    """Watches a skill's policy, and learns the logit of its success and the logarithm of a success's duration.
 
     If the estimator has a third output, that learns the logit of harm.
     It ends with the weights that had the lowest squared error of success on trials that were set aside.
     """
 
     def __init__(
-        self,
-        estimator: MLP,
-        skill: MLP,
-        env: TrainingEnv,
-        settings: ReplaySettings,
-        caution: float,
-        random: Generator,
+        self, estimator: MLP, policy: Policy, env: TrainingEnv, settings: ReplaySettings, random: Generator
     ) -> None:
         super().__init__(estimator, env, settings, _OUTCOME_TICKS + 2 * settings.trial_steps, random)
-        self._skill, self._caution = skill, caution
+        self._policy = policy
         self._fill_buffer()
         self._validation = self._buffer.outcomes(_VALIDATION_SAMPLES, settings.trial_steps, random)
         self._fill_buffer()
         self._best = {"lowest_error": np.array(np.inf), **estimator.state("best")}
 
     def _choose(self, features: Features, progress: float) -> NDArray:
-        return greedy_actions(self._skill(features).cpu().numpy(), float(self._caution))
+        return self._policy(features)
 
     def _fill_buffer(self) -> None:
         for _ in range(len(self._buffer.ring.ends)):

@@ -1,4 +1,4 @@
-"""`mario train svp`, `svp-basis` and `svp-flexi`. This loads without torch, so that its absence can be reported."""
+"""`mario train` for the svp agents and `estimator`. This loads without torch, so that its absence can be reported."""
 
 from pathlib import Path
 from typing import TypeVar
@@ -6,11 +6,17 @@ from typing import TypeVar
 from mario_sim.errors import InputError
 from mario_sim.text import read_yaml
 from mario_sim.training import CURVE_CHART, CURVE_ROWS, Request, Trainer, Training, refuse_without_effect
-from svp_planner.model import FILE_NAME
-from svp_planner.recipes import RECIPES, Recipe
+from svp_planner.agents import SHIPPED
+from svp_planner.model import FILE_NAME, Weights
+from svp_planner.recipes import RECIPES, MazeRecipe, Recipe, ReplaySettings
 
 CHECKPOINT = "checkpoint.npz"
+FITTED_SETTINGS = "estimator", "physics"
+"""The parts of its recipe that can differ when an estimator is fitted to a user's controller."""
 
+_FITTING = ReplaySettings(
+    decisions=2_000_000, learning_rate=1e-3, optimizer="muon", batch=1024, decay=True, replay_ratio=0.75, trial_steps=24
+)
 _AnyRecipe = TypeVar("_AnyRecipe", bound=Recipe)
 
 
@@ -34,8 +40,22 @@ def _prepare(request: Request) -> Training:
     return NetworkTraining(request, recipe_for(request, RECIPES[request.agent]), MAZES)
 
 
+def _prepare_fitting(request: Request) -> Training:
+    from svp_planner.training.fitting import EstimatorFitting
+
+    if "controller" not in request.options:
+        raise InputError("training an estimator needs --controller module:Class, the controller to fit it to")
+    start = Weights("svp", request.options.get("weights", SHIPPED / "svp"))
+    default = MazeRecipe(**start.recipe).changed(estimator=_FITTING, rounds=(1.0,))
+    for key, value in request.changed(default)[0]:
+        if key not in FITTED_SETTINGS and value != getattr(default, key):
+            raise InputError(f"the setting {key} does not apply to training an estimator")
+    return EstimatorFitting(request, recipe_for(request, default), start)
+
+
 def _files(out: Path) -> list[Path]:
     return [out / name for name in (CHECKPOINT, FILE_NAME, CURVE_ROWS, CURVE_CHART)]
 
 
 TRAINER = Trainer(_prepare, frozenset({"physics", "budget", "device", "jobs"}), _files, extra="train")
+ESTIMATOR_TRAINER = TRAINER._replace(prepare=_prepare_fitting, options=TRAINER.options | {"controller", "weights"})
