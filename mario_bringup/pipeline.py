@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from mario_bringup.agents import BUILT_IN, running_code_of
 from mario_bringup.parts import Part
-from mario_sim.agent import OBJECT_PARTS, PLAN_PARTS, Overlay
+from mario_sim.agent import EXPLANATIONS, OBJECT_PARTS, PLAN_PARTS, Overlay
 from mario_sim.agent_spec import ROLES
 from mario_sim.errors import InputError
 from mario_sim.snapshot import Snapshot
@@ -54,7 +54,7 @@ class Pipeline:
         self._calls.append(_Call(author, method, inputs, ROLES[role].output))
         if role == "planner":
             self.overlay_parts[role] = PLAN_PARTS if "objective" in roles else (*PLAN_PARTS, "label")
-        elif role != "controller" and hasattr(made, "overlay"):
+        elif role != "controller" and any(hasattr(made, name) for name in EXPLANATIONS):
             self.overlay_parts[role] = OBJECT_PARTS if role == "objective" else Overlay._fields
 
     @property
@@ -85,8 +85,10 @@ class Pipeline:
 
     def overlay_of(self, role: str) -> Overlay:
         """A planner that keeps none is shown by its waypoint."""
-        waypoint = self._answers.get("waypoint")
-        return getattr(self.stages[role], "overlay", None) or (Overlay((waypoint,), (1.0,)) if waypoint else Overlay())
+        made, waypoint = self.stages[role], self._answers.get("waypoint")
+        overlay = getattr(made, "overlay", None) or (Overlay((waypoint,), (1.0,)) if waypoint else Overlay())
+        reason = getattr(made, "replan_reason", "")
+        return overlay._replace(replan_reason=str(reason)) if reason else overlay
 
     @property
     def overlay(self) -> Overlay:
