@@ -6,6 +6,7 @@ from statistics import median
 from mario_sim.physics import FRAMES_PER_SECOND
 from mario_sim.tasks.results import Result
 
+_LOSSES = "dead", "timeout", "forfeit"
 _REMARKS = {"enemies_removed": "this task removed the enemies", "goal_moved": "the goal was moved"}
 
 
@@ -36,12 +37,12 @@ class Tally:
         count, last = self.outcomes.total(), self._last
         if count == 1:
             seconds = last["frames"] / FRAMES_PER_SECOND
-            cause = f", cause: {last['cause']}" if last["outcome"] == "dead" and last.get("cause") else ""
+            cause = f", cause: {last['cause']}" if last["outcome"] in ("dead", "forfeit") and last.get("cause") else ""
             return (
                 f"{last['outcome']} after {seconds:.2f} s ({last['frames']} frames), return {last['return']:.2f}{cause}"
             )
         parts = [f"won {self.outcomes['won']} of {count} ({self.outcomes['won'] / max(count, 1):.1%})"]
-        parts += [f"{self.outcomes[outcome]} {outcome}" for outcome in ("dead", "timeout") if self.outcomes[outcome]]
+        parts += [f"{self.outcomes[outcome]} {outcome}" for outcome in _LOSSES if self.outcomes[outcome]]
         if self._winning_frames:
             parts.append(f"median win in {median(self._winning_frames) / FRAMES_PER_SECOND:.2f} s")
         if self._times_par:

@@ -1,13 +1,15 @@
 """The actions of graded episodes, passed through shared memory, so that they outlast the process that played them."""
 
 import mmap
+import time
 from pathlib import Path
 
 NEW_EPISODE = 255
 """It comes before each episode's actions, which are their indices."""
 
-_COUNT_BYTES = 8
-_RING_BYTES = 1 << 24
+_COUNT_BYTES = 16
+_RING_BYTES = 1 << 18
+_WRITTEN, _TAKEN = 0, 1
 
 
 class Transcript:
@@ -17,8 +19,7 @@ class Transcript:
         with path.open("r+b") as file:
             self._memory = mmap.mmap(file.fileno(), _COUNT_BYTES + _RING_BYTES)
         with memoryview(self._memory) as view:
-            self._written, self._ring = view[:_COUNT_BYTES].cast("Q"), view[_COUNT_BYTES:]
-        self._taken = 0
+            self._counts, self._ring = view[:_COUNT_BYTES].cast("Q"), view[_COUNT_BYTES:]
 
     @classmethod
     def create(cls, path: Path) -> "Transcript":
@@ -27,18 +28,23 @@ class Transcript:
         return cls(path)
 
     def add(self, entry: int) -> None:
-        count = self._written[0]
-        self._ring[count % _RING_BYTES] = entry
-        self._written[0] = count + 1
+        """It waits while the ring is full."""
+        counts = self._counts
+        written = counts[_WRITTEN]
+        while written - counts[_TAKEN] >= _RING_BYTES:
+            time.sleep(0.01)
+        self._ring[written % _RING_BYTES] = entry
+        counts[_WRITTEN] = written + 1
 
     def take(self) -> bytes:
         """Entries that have not been taken yet. It is empty only if there are none."""
-        start = self._taken % _RING_BYTES
-        entries = bytes(self._ring[start : start + self._written[0] - self._taken])
-        self._taken += len(entries)
+        taken = self._counts[_TAKEN]
+        start = taken % _RING_BYTES
+        entries = bytes(self._ring[start : start + self._counts[_WRITTEN] - taken])
+        self._counts[_TAKEN] = taken + len(entries)
         return entries
 
     def close(self) -> None:
-        self._written.release()
+        self._counts.release()
         self._ring.release()
         self._memory.close()
