@@ -1,5 +1,6 @@
 """`gymnasium.make`."""
 
+from collections.abc import Callable
 from typing import Any
 
 import gymnasium
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mario_sim.envs.batch import Batch, State
+from mario_sim.envs.task_batch import TaskBatch
 from mario_sim.errors import InputError
 from mario_sim.game import Game
 from mario_sim.kinds import Outcome
@@ -19,9 +21,10 @@ class MarioEnv(gymnasium.Env):
     """`info` has `level`, the seed or the id, after a reset, and `won` after the last step."""
 
     metadata: dict[str, Any] = {"render_modes": ["rgb_array"]}  # noqa: RUF012
+    batch_type: Callable[..., Batch] = TaskBatch
 
     def __init__(self, task: str, render_mode: str | None = None, **settings: Any) -> None:
-        self._batch = batch = Batch(task, 1, render_mode, **settings)
+        self._batch = batch = self.batch_type(task, 1, render_mode, **settings)
         self.metadata, self.render_mode = batch.metadata, render_mode
         self.observation_space, self.action_space = batch.space, gymnasium.spaces.Discrete(batch.actions)
         self._begun = False

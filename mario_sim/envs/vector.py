@@ -1,7 +1,7 @@
 """`gymnasium.make_vec`: every world is stepped in one compiled call."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import pairwise
@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from mario_sim.envs.batch import Batch, State
 from mario_sim.envs.kernel import NO_ACTION
+from mario_sim.envs.task_batch import TaskBatch
 from mario_sim.errors import InputError
 from mario_sim.kinds import Outcome
 
@@ -33,12 +34,14 @@ def _pool(process: int, workers: int) -> ThreadPoolExecutor:
 class MarioVectorEnv(VectorEnv):
     """It equals a `SyncVectorEnv` of the single environment, whatever the number of `threads`."""
 
+    batch_type: Callable[..., Batch] = TaskBatch
+
     def __init__(
         self, task: str, num_envs: int = 1, render_mode: str | None = None, threads: int | None = None, **settings: Any
     ) -> None:
         if num_envs < 1 or (threads is not None and threads < 1):
             raise InputError("num_envs and threads must be at least 1")
-        self._batch = batch = Batch(task, num_envs, render_mode, **settings)
+        self._batch = batch = self.batch_type(task, num_envs, render_mode, **settings)
         self.num_envs, self.render_mode = num_envs, render_mode
         self.metadata = batch.metadata | {"autoreset_mode": AutoresetMode.NEXT_STEP}
         self.single_observation_space, self.single_action_space = batch.space, gymnasium.spaces.Discrete(batch.actions)

@@ -1,0 +1,66 @@
+"""Worlds that each play episodes of a task, on levels that are drawn at random."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mario_sim.envs.arguments import specs_for
+from mario_sim.envs.batch import Batch
+from mario_sim.envs.kernel import NO_ACTION, kernel_for
+from mario_sim.envs.loaders import loader_for
+from mario_sim.jit import compiled
+from mario_sim.levels.level import Level
+from mario_sim.levels.sources import Indices
+from mario_sim.tasks.state import EPISODE, WORLD_OFFSET
+from mario_sim.tiles import Cell
+
+_CACHE_LINE = 64
+
+
+@compiled
+def _draw(streams: NDArray[np.uint64], worlds: Indices, count: int) -> Indices:
+    """The next number below `count` from each world's own SplitMix64 stream."""
+    numbers = np.empty(len(worlds), np.int64)
+    for index, world in enumerate(worlds):
+        streams[world] += np.uint64(0x9E3779B97F4A7C15)
+        bits = streams[world]
+        bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+        bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+        numbers[index] = (bits ^ bits >> np.uint64(31)) % np.uint64(count)
+    return numbers
+
+
+class TaskBatch(Batch):
+    world_offset = WORLD_OFFSET
+
+    def __init__(self, task: str, count: int, render_mode: str | None, flat: bool = False, **settings: Any) -> None:
+        specs = specs_for(task, **settings)
+        self._flat, self._loader = bool(flat), loader_for(specs)
+        space = (specs.task.view.flat if flat else specs.task.view.structured).space(*self._loader.size)
+        # An odd number of cache lines, so that the worlds' headers do not compete for the same cache sets.
+        buffers = np.zeros((count, (self._loader.room // _CACHE_LINE + 1 | 1) * _CACHE_LINE), np.uint8)
+        super().__init__(specs.task, buffers, space, render_mode)
+
+    @property
+    def kernel(self) -> Any:
+        return kernel_for(self.task.name, self._flat)
+
+    def begin(self, worlds: Indices) -> None:
+        self.numbers[worlds] = numbers = _draw(self.streams, worlds, len(self._loader))
+        self._loader.load(self.buffers, worlds, numbers)
+        self.steps["action"][worlds] = NO_ACTION
+
+    def level_ids(self, worlds: Indices) -> Indices:
+        return self._loader.ids_of(self.numbers[worlds])
+
+    def _level(self, number: int) -> Level:
+        return self._loader.spec(number).level
+
+    def _goal(self, world: int) -> Cell | None:
+        state = np.frombuffer(self.buffers[world], EPISODE, 1)[0]
+        goal = int(state["goal_column"]), int(state["goal_row"])
+        return goal if goal[0] >= 0 else None
+
+    def _contents(self) -> list[bytes]:
+        return [self.task.name.encode(), *self._loader.contents()]
