@@ -43,11 +43,13 @@ class Outputs(Settings):
     out: Path | None = Field(default=None, description="write a JSON line for each episode to this file")
     gif: Path | None = Field(default=None, description="draw the first episodes into this file")
     show: bool = Field(default=False, description="draw the game in the terminal as it is played")
+    view: bool = Field(default=False, description="open Rerun, and show the game and what the agent has in mind")
+    rrd: Path | None = Field(default=None, description="save what `view` shows to this file")
     overwrite: bool = Field(default=False, description="replace outputs that exist")
 
     def files(self) -> list[Output]:
-        results = [Output("--out", self.out)] if self.out else []
-        return results + ([picture("--gif", self.gif, "gif")] if self.gif else [])
+        kept = [Output(option, path) for option, path in (("--out", self.out), ("--rrd", self.rrd)) if path]
+        return kept + ([picture("--gif", self.gif, "gif")] if self.gif else [])
 
 
 MODELS = WorldOptions, Startup, Pace, Outputs

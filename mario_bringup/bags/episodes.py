@@ -14,6 +14,7 @@ from mario_bringup.bags.snapshots import Gatherer
 from mario_sim.drawing.film import MOST_EPISODES, Scene
 from mario_sim.errors import InputError
 from mario_sim.ros import topics, wire
+from mario_sim.ros.cost_cloud import costs_from_cloud
 from mario_sim.ros.snapshot_codec import Timing, unpack_snapshot
 from mario_sim.ros.topics import Topic
 from mario_sim.snapshot import Snapshot
@@ -40,8 +41,9 @@ def _difference(played: Snapshot, recorded: Snapshot) -> str | None:
 class BagEpisodes:
     """The bag is read twice, since a recorder may get an action or a spec later than the snapshots that follow it."""
 
-    def __init__(self, path: Path) -> None:
-        self.bag = Bag(path)
+    def __init__(self, path: Path, viewing: bool = False) -> None:
+        """For `viewing`, every episode becomes a scene, with its costs."""
+        self.bag, self._viewing = Bag(path), viewing
         self.scenes: list[Scene] = []
         self.episodes = self.snapshots = 0
         self._specs: dict[int, dict[int, dict[str, Any]]] = defaultdict(dict)
@@ -50,10 +52,12 @@ class BagEpisodes:
         """By run and stamp."""
         self._overlays: dict[tuple[int, int], dict[int, dict[str, Any]]] = defaultdict(dict)
         """By run and episode, and then by frame."""
+        self._costs: dict[tuple[int, int], Any] = {}
+        """By run and stamp."""
         gatherer = Gatherer()
         for place, (topic, data) in enumerate(self.bag.messages()):
             gatherer.add(topic, data)
-            if topic in (topics.SPEC, topics.ACTION, topics.OVERLAY):
+            if topic in (topics.SPEC, topics.ACTION, topics.OVERLAY) or (viewing and topic is topics.COSTS):
                 with suppress(InputError):  # anyone may publish junk, which the nodes ignored too
                     self._keep(place, gatherer.run, topic, decode(topic, data))
 
@@ -64,9 +68,11 @@ class BagEpisodes:
         elif topic is topics.ACTION:
             keys = wire.keys_from_joy(message)
             self._actions[run, wire.stamp_of(message)].append(keys)
+        elif topic is topics.COSTS:
+            self._costs[run, wire.stamp_of(message)] = message
         else:
             episode, frame, parts = wire.overlay_from_string(message)
-            if (run, episode) in self._overlays or len(self._overlays) < 2 * MOST_EPISODES:
+            if self._viewing or (run, episode) in self._overlays or len(self._overlays) < 2 * MOST_EPISODES:
                 self._overlays[run, episode].setdefault(frame, {}).update(parts)
 
     def _steps(self) -> Iterator[_Step]:
@@ -107,6 +113,9 @@ class BagEpisodes:
                 self._play_step(episode, keys, step)
             if verify and (name := _difference(episode.snapshot(), recorded)):
                 raise InputError(f"episode {episode.number}, step {episode.steps} differs from the bag in its {name}")
+            if cloud := self._costs.pop((step.run, step.stamp), None):
+                with suppress(InputError):
+                    self._scene.costs[episode.frames] = costs_from_cloud(cloud, recorded.height)
             before, self.snapshots = step.stamp, self.snapshots + 1
         self._end(episode)
 
@@ -146,14 +155,14 @@ class BagEpisodes:
             self._scene.goals[episode.frames] = episode.goal
 
     def _end(self, episode: Episode | None) -> None:
-        if episode and len(self.scenes) < MOST_EPISODES:
+        if episode and (self._viewing or len(self.scenes) < MOST_EPISODES):
             self._scene.keys = episode.keys
             self.scenes.append(self._scene)
 
 
-def replay_bag(path: Path, verifying: bool) -> tuple[list[Scene], str]:
+def replay_bag(path: Path, verifying: bool, viewing: bool = False) -> tuple[list[Scene], str]:
     """The first episodes, to be drawn, and what there is to say."""
-    played = BagEpisodes(path)
+    played = BagEpisodes(path, viewing)
     played.play(verifying)
     count = f"{played.snapshots} snapshots of {played.episodes} episode{'s' * (played.episodes != 1)}"
     return played.scenes, f"{count}{' match a fresh engine' * verifying}{played.bag.remark}"

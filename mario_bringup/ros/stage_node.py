@@ -107,7 +107,7 @@ class StageNode(Follower):
     def decide(self, snapshot: Snapshot, header: Any, *inputs: Any) -> Any:
         answer = self._pipeline.act(snapshot, *(wire.cell_from_point(each.point, snapshot.height) for each in inputs))
         for role, viewers in self._viewers.items():
-            viewers.publish(self._pipeline.overlay_of(role), snapshot, header)
+            viewers.publish(self._pipeline.overlay_of(role), snapshot, header, self._pipeline.stages[role])
         if self._pipeline.output != "action":
             return wire.cell_to_stamped(answer, snapshot.height, header)
         keys = self._action_keys[snapshot.task]

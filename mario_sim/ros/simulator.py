@@ -19,6 +19,7 @@ from mario_sim.ros.audit import SettingsAudit
 from mario_sim.ros.displays import Displays
 from mario_sim.ros.goals import goal_at
 from mario_sim.ros.node import IDLE_SECONDS, MarioNode
+from mario_sim.ros.overlays import OverlayListener
 from mario_sim.ros.snapshot_codec import Timing, pack_snapshot
 from mario_sim.simulator_settings import MODELS, Outputs, Pace, Startup
 from mario_sim.skipped import SkippedLevels
@@ -77,8 +78,7 @@ class Simulator(MarioNode):
         if self._setup.await_recorder:
             topics.RECORDING.subscribe(self, lambda _: setattr(self, "_recorder_ready", True))
             topics.RECORDED_TO.subscribe(self, lambda stamp: setattr(self, "_recorded_to", stamp.data))
-        if self._spectator.wants_overlays:
-            topics.OVERLAY.subscribe(self, self._on_overlay)
+        self._overlays = OverlayListener(self, self._spectator)
         if self._transcript:
             self.add_on_set_parameters_callback(lambda _: _GRADED)  # added last, so that it is asked first
             return
@@ -178,6 +178,7 @@ class Simulator(MarioNode):
         period = 0 if pace.fast and not pace.real_time else episode.task.step_frames / pace.rate
         self._due = self._published + period - min(max(self._published - self._due, 0), period / 10)
         self._spectator.see(episode)
+        self._overlays.expect(self._stamp, episode)
         self._publish()
         if pace.real_time:
             self._spectator.show(episode)
@@ -218,12 +219,6 @@ class Simulator(MarioNode):
             failure = str(error)
             self.warn(f"ignored a goal: {failure}")
         self._diagnostics.publish(wire.failure_to_diagnostics("simulator", failure, wire.header_at(self._stamp)))
-
-    def _on_overlay(self, message: Any) -> None:
-        try:
-            self._spectator.note(*wire.overlay_from_string(message))
-        except InputError as error:
-            self.warn(f"ignored an overlay: {error}")
 
     def _change_pace(self, pace: Pace) -> None:
         self._pace, self._due = pace, min(self._due, time.monotonic() + self._episode.task.step_frames / pace.rate)
