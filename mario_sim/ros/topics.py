@@ -13,6 +13,8 @@ class Topic(NamedTuple):
     name: str
     type: str
     latched: bool = False
+    kept: int = 1
+    """How many messages a late subscriber gets, if it is latched."""
 
     @property
     def is_available(self) -> bool:
@@ -28,7 +30,7 @@ class Topic(NamedTuple):
         return QoSProfile(depth=depth, durability=durability)
 
     def publisher(self, node: Any, depth: int = 100) -> Any:
-        return node.create_publisher(self.message_class(), self.name, self.qos(1 if self.latched else depth))
+        return node.create_publisher(self.message_class(), self.name, self.qos(self.kept if self.latched else depth))
 
     def subscribe(self, node: Any, callback: Any, raw: bool = False) -> Any:
         return node.create_subscription(self.message_class(), self.name, callback, self.qos(_BACKLOG), raw=raw)
@@ -41,6 +43,8 @@ STATUS = Topic("world/status", "diagnostic_msgs/msg/DiagnosticArray")
 ACTION = Topic("action", "sensor_msgs/msg/Joy")
 GOAL_POSE = Topic("goal_pose", "geometry_msgs/msg/PoseStamped")
 CLICKED_POINT = Topic("clicked_point", "geometry_msgs/msg/PointStamped")
+GOAL_RESULT = Topic("goal_result", "diagnostic_msgs/msg/DiagnosticArray", latched=True, kept=100)
+JOY = Topic("joy", "sensor_msgs/msg/Joy")
 OBJECTIVE = Topic("objective", "geometry_msgs/msg/PointStamped")
 PLAN = Topic("plan", "nav_msgs/msg/Path", latched=True)
 WAYPOINT = Topic("waypoint", "geometry_msgs/msg/PointStamped")
@@ -56,7 +60,9 @@ RECORDING = Topic("recording", "std_msgs/msg/Empty", latched=True)
 RECORDED_TO = Topic("recorded_to", "std_msgs/msg/Int64", latched=True)
 
 SNAPSHOT = (TILES, BODIES, STATUS)
+ANSWERS = (OBJECTIVE, WAYPOINT, ACTION)
+"""In the order in which they are decided."""
 RECORDED = (
     SPEC, *SNAPSHOT, ACTION, GOAL_POSE, CLICKED_POINT, OBJECTIVE, PLAN, WAYPOINT, OVERLAY, DIAGNOSTICS, MAP, ODOM,
-    COSTS, MARKERS, CLOCK, TF,
+    GOAL_RESULT, COSTS, MARKERS, CLOCK, TF,
 )  # fmt: skip
