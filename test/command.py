@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -43,11 +44,16 @@ def mario_here(*arguments):
     return output.getvalue()
 
 
+def complaints_in(errors):
+    """The lines, but for those that only a cold cache or a busy machine brings."""
+    return [line for line in errors.splitlines() if not re.search(r"^Compiling\.|the world has waited", line)]
+
+
 def refusal(*arguments, **options):
     """The one line of a command that fails."""
     process = start(*MARIO, *arguments, **options)
     _, errors = process.communicate(timeout=PATIENCE)
-    lines = [line for line in errors.splitlines() if not line.startswith("Compiling.")]
+    lines = complaints_in(errors)
     assert process.returncode != 0
     assert len(lines) == 1, errors
     return lines[0]
