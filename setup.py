@@ -23,7 +23,7 @@ setup(
         (f"share/{NAME}/config", glob("config/*")),
         # Not console scripts: pip ignores the folder that ROS needs those to be in.
         (f"lib/{NAME}", glob("scripts/*")),
-        (f"share/{NAME}/launch", glob("launch/*.launch.py")),
+        (f"share/{NAME}/launch", glob("launch/*.py")),
     ],
     install_requires=[
         "filelock>=3.12",

@@ -1,8 +1,13 @@
 """The SVP paper's baseline: A* on the exact engine."""
 
+import sys
+from pathlib import Path
+
 from launch import LaunchDescription
-from mario_bringup.launching import agent_launch
 
 
 def generate_launch_description() -> LaunchDescription:
-    return agent_launch("astar")
+    sys.path.append(str(Path(__file__).parent))
+    from infinite_mario_launch import describe
+
+    return describe("astar")

@@ -1,8 +1,13 @@
 """An agent of the hierarchical SARSA paper."""
 
+import sys
+from pathlib import Path
+
 from launch import LaunchDescription
-from mario_bringup.launching import agent_launch
 
 
 def generate_launch_description() -> LaunchDescription:
-    return agent_launch("hrl", agent="hrl (the default), hrl-plain, multi-object, single-object or memory.")
+    sys.path.append(str(Path(__file__).parent))
+    from infinite_mario_launch import describe
+
+    return describe("hrl")

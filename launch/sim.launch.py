@@ -1,8 +1,13 @@
 """The simulator alone, for an agent node of your own."""
 
+import sys
+from pathlib import Path
+
 from launch import LaunchDescription
-from mario_bringup.launching import graph_launch
 
 
 def generate_launch_description() -> LaunchDescription:
-    return graph_launch("sim")
+    sys.path.append(str(Path(__file__).parent))
+    from infinite_mario_launch import describe
+
+    return describe("sim")

@@ -1,8 +1,13 @@
 """Our own Synoptic Vision Planning: the simulator, the planner and the controller."""
 
+import sys
+from pathlib import Path
+
 from launch import LaunchDescription
-from mario_bringup.launching import agent_launch
 
 
 def generate_launch_description() -> LaunchDescription:
-    return agent_launch("svp")
+    sys.path.append(str(Path(__file__).parent))
+    from infinite_mario_launch import describe
+
+    return describe("svp")

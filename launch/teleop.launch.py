@@ -1,8 +1,13 @@
 """Play from the keyboard, in this terminal."""
 
+import sys
+from pathlib import Path
+
 from launch import LaunchDescription
-from mario_bringup.launching import graph_launch
 
 
 def generate_launch_description() -> LaunchDescription:
-    return graph_launch("teleop")
+    sys.path.append(str(Path(__file__).parent))
+    from infinite_mario_launch import describe
+
+    return describe("teleop")

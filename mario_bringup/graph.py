@@ -12,6 +12,7 @@ from typing import Any
 
 from mario_bringup.agents import agent_named
 from mario_bringup.executables import LEADERS, NODES, ROS_PARAMETERS, STAGES, models_of
+from mario_bringup.graph_paths import anchor_parameters, anchor_settings, offer_modules
 from mario_bringup.parts import Part
 from mario_bringup.paths import PACKAGE, executables_folder
 from mario_sim.agent_spec import REPLACEABLE
@@ -92,6 +93,8 @@ class Graph:
         """It keeps its parameters whether or not it is started."""
         self.unconfirmed: dict[str, list[str]] = {}
         """Settings that only users' nodes could have, and those nodes, which can be asked once they run."""
+        self.module_folder: Path | None = None
+        """That of its file, if the file names a user's classes."""
 
     @classmethod
     def of_agent(cls, name: str) -> "Graph":
@@ -106,12 +109,19 @@ class Graph:
         started = {name: values for name, values in sections.items() if "executable" in values and name != _EVERY_NODE}
         if not started:
             raise InputError(f"{path} starts no node: none has the parameter 'executable'")
+        names_classes = offer_modules(sections.values(), path.absolute().parent)
         graph = cls([_declared(name, shared | values, path) for name, values in started.items()])
+        graph.module_folder = path.absolute().parent if names_classes else None
         if needs_simulator and not graph.running(*LEADERS):
             graph.nodes["simulator"] = Node("simulator", "simulator")
         foreign = {name: sections.pop(name) for name, node in graph.nodes.items() if not node.is_ours}
         shared.pop("agent", None)
         graph._apply(sections, path)
+        for node in (graph.nodes | {graph.recorder.name: graph.recorder}).values():
+            if node.part:
+                anchor_settings(node.part, path.parent)
+            elif node.is_ours and node.parameters:
+                anchor_parameters(node.executable, node.parameters, path.parent)
         for name, values in foreign.items():
             graph.nodes[name].parameters |= {key: value for key, value in values.items() if key not in _NAMING}
         return graph

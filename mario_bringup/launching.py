@@ -1,126 +1,137 @@
-"""What every launch file is made of: its arguments, and a process for each node of its graph."""
+"""What a launch file starts. `ros2 launch` may lack our libraries, so it asks this program and reads the answer.
 
+The other side is launch/infinite_mario_launch.py.
+"""
+
+import io
+import json
+import socket
 import sys
-from functools import partial
+from contextlib import redirect_stderr
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutdown
-from launch.launch_description import LaunchDescription
-from launch_ros.actions import Node
-
-from mario_bringup.executables import BAD_INPUT, models_of
-from mario_bringup.namespaces import claim_namespace
-from mario_bringup.parts import Part
-from mario_bringup.paths import PACKAGE, config_folder
-from mario_bringup.processes import Process, processes_of
+from mario_bringup import launch_arguments
+from mario_bringup.discovery import discovery_environment
+from mario_bringup.executables import BAD_INPUT, LEADERS
+from mario_bringup.graph import Node
+from mario_bringup.launch_arguments import agent_of, graph_arguments, is_on, leader_arguments, unknown_among
+from mario_bringup.namespaces import checked_namespace, claim_namespace
+from mario_bringup.paths import config_folder
+from mario_bringup.processes import REMAPPINGS, SAVING_SECONDS, Process, processes_of
 from mario_bringup.run import Run, resolve_run
-from mario_sim.errors import InputError
-from mario_sim.stopping import INTERRUPTED
-from mario_sim.tasks.options import WorldOptions
+from mario_sim.agent_spec import REPLACEABLE
+from mario_sim.errors import InputError, cause_of
 from mario_sim.text import Typed
 
-_EVERY_GRAPH = {
-    "rviz": "Open rviz, and wait for it: true or false.",
-    "fast": "Go as fast as the nodes can, and not in real time: true or false.",
-    "rate": "Frames a second; 25 by default.",
-    "namespace": "For every node and topic. By default the root, unless another run has it.",
-    "params_file": "A ROS parameter file, which overrides the graph's own and is overridden by these arguments.",
-}
-_RECORD = {"record": "Write a bag to this new folder."}
-_LEADER_ARGUMENTS = {
-    "simulator": (*WorldOptions.model_fields, "task", "real_time", "stay_open", "out", "gif", "overwrite"),
-    "player": ("bag", "only"),
-}
-_SAVING_SECONDS = "120"
-
-_held: list[Any] = []  # the namespace and the parameter files, until the launch exits
+Json = dict[str, Any]
 
 
-def agent_launch(agent: str, /, **arguments: str) -> LaunchDescription:
-    """The graph of an agent, with an argument for each of its settings. `arguments` may describe `agent` itself."""
-    settings = {name: setting.description for name, setting in Part(agent).known_settings().items()}
-    return _describe(agent, "simulator", settings, arguments)
+def plan(file: str, given: dict[str, str], is_included: bool, pushed: str, folder: str, claim: int) -> Json:
+    """`given` has every launch configuration, a parent's too. `pushed` is the parent's namespace.
+
+    The launch keeps the `folder`, for parameter files, and the socket `claim`, which is to hold the namespace.
+    """
+    given = {name: value for name, value in given.items() if value}
+    run, warnings = _resolve(file, given, is_included)
+    nodes = [_node(process) for process in processes_of(run, Path(folder))]
+    nodes += [_rviz()] if is_on("rviz", given) else []
+    ends_launch = is_on("end_launch", given)
+    wanted = _below(pushed, given.get("namespace"))
+    with socket.fromfd(claim, socket.AF_UNIX, socket.SOCK_STREAM) as holder:
+        # Nodes without a simulator or a player are there to join a run.
+        namespace = claim_namespace(wanted, holder)[0] if run.graph.running(*LEADERS) else checked_namespace(wanted)
+    in_group = namespace == pushed != "/"
+    return {
+        "namespace": namespace,
+        "nodes": nodes,
+        "warnings": warnings,
+        "ends_launch": ends_launch,
+        "remappings": REMAPPINGS,
+        "group_remappings": [(old, f"{namespace}/{new}") for old, new in REMAPPINGS.items() if in_group],
+    }
 
 
-def graph_launch(name: str) -> LaunchDescription:
-    """A graph in config/."""
-    return _describe(str(config_folder() / f"{name}.yaml"), "player" if name == "replay" else "simulator", {}, {})
+def _below(pushed: str, wanted: str | None) -> str | None:
+    """A parent often pushes its own argument `namespace`, which then reaches us too, and must not count twice."""
+    if pushed == "/" or (wanted or "").startswith("/"):
+        return wanted
+    return pushed if not wanted or pushed.endswith(f"/{wanted.strip('/')}") else f"{pushed}/{wanted}"
 
 
-def _describe(agent: str, leader: str, settings: dict[str, str], more: dict[str, str]) -> LaunchDescription:
-    fields = {name: field for model in models_of(leader) for name, field in model.model_fields.items()}
-    for_leader = {name: fields[name].description for name in _LEADER_ARGUMENTS[leader]}
-    described = more | for_leader | (_RECORD if leader == "simulator" else {}) | _EVERY_GRAPH | settings
-    # An empty default leaves a setting to the parameter files.
-    declared = [DeclareLaunchArgument(name, default_value="", description=text) for name, text in described.items()]
-
-    def start(context: Any) -> list[Any]:
-        _refuse_unknown_arguments(context, described)
-        given = {name: value for name in described if (value := context.launch_configurations[name])}
-        arguments: dict[str, Any] = {name: given.get(name) for name in (*for_leader, "fast", "rate")}
-        arguments["viewers"] = 1 + ("record" in given) if _is_true(given, "rviz") else None
-        changes = {name: Typed(given[name]) for name in settings if name in given}
-        params_file, record = (Path(given[name]) if name in given else None for name in ("params_file", "record"))
-        return _nodes(resolve_run(given.get("agent", agent), arguments, changes, params_file, record), given)
-
-    return LaunchDescription([*declared, OpaqueFunction(function=start)])
-
-
-def _refuse_unknown_arguments(context: Any, described: dict[str, str]) -> None:
-    """`ros2 launch` would ignore them. Where another file includes ours, they may be that file's."""
-    file = Path(context.locals.current_launch_file_path)
-    if {PACKAGE, file.name} <= set(sys.argv) or any(Path(each).resolve() == file.resolve() for each in sys.argv):
-        for name in (argument.partition(":=")[0] for argument in context.argv):
-            if name not in described:
-                raise InputError(f"unknown argument '{name}' (known: {', '.join(described)})")
+def _resolve(file: str, given: dict[str, str], is_included: bool) -> tuple[Run, list[str]]:
+    declared = launch_arguments.descriptions(file)
+    own = {name: given[name] for name in graph_arguments(file) if name in given}
+    if "graph" in own and "agent" in own:
+        raise InputError("graph and agent do not go together")
+    if "graph" in own and not own["graph"].lower().endswith((".yaml", ".yml")):
+        raise InputError(f"graph must be a .yaml file, not '{own['graph']}'")
+    agent = own.get("graph") or own.get("agent") or agent_of(file)
+    params_file, record = (Path(own[name]) if name in own else None for name in ("params_file", "record"))
+    arguments: Json = {name: own.get(name) for name in leader_arguments(file)}
+    arguments["viewers"] = 1 + ("record" in own) if is_on("rviz", own) else None
+    rest = {name: Typed(value) for name, value in given.items() if name not in own}
+    # The nodes, and the classes that they run, decide which of the rest are settings.
+    classes = {name: rest[name] for name in REPLACEABLE if name in rest and (name in declared or "graph" in own)}
+    with redirect_stderr(io.StringIO()):  # its notices come again below
+        players = resolve_run(agent, arguments, classes, params_file).graph.players
+    settings, warnings = _settings_among(rest, list(declared), players, is_included)
+    return resolve_run(agent, arguments, settings, params_file, record), warnings
 
 
-def _on_exit(node: Process, event: Any, context: Any) -> Any:
-    """An exception is the only way to a launch's exit status. A stage may be stopped and started again."""
-    is_essential = node.leads or node.writes
-    failed = is_essential and event.returncode not in (0, INTERRUPTED) and not context.is_shutdown
-    if failed or (node.is_ours and event.returncode == BAD_INPUT):
-        raise InputError(f"the node '{node.name}' failed")
-    return Shutdown() if is_essential and not context.is_shutdown else None
+def _settings_among(rest: Json, declared: list[str], players: list[Node], is_included: bool) -> tuple[Json, list[str]]:
+    """The agent's settings, and warnings. An unknown argument is refused, unless it may be a parent's."""
+    known = [*declared, *(name for node in players for name in node.known_settings())]
+    settings, warnings = {name: value for name, value in rest.items() if name in known}, []
+    for name, meant in unknown_among(rest, known).items():
+        if is_included:
+            warnings += [f"ignored the argument '{name}': did you mean '{meant}'?"] if meant else []
+        elif not meant and any(node.takes(name) or not node.is_ours for node in players):
+            settings[name] = rest[name]
+        else:
+            hint = f"did you mean '{meant}'?" if meant else f"known: {', '.join(dict.fromkeys(known))}"
+            raise InputError(f"unknown argument '{name}' ({hint})")
+    return settings, warnings
 
 
-def _is_true(given: dict[str, str], name: str) -> bool:
-    if given.get(name, "false").lower() not in ("true", "false", "1", "0"):
-        raise InputError(f"{name} must be true or false, not '{given[name]}'")
-    return given.get(name, "").lower() in ("true", "1")
+def _node(process: Process) -> Json:
+    options = {
+        "executable": process.program[0],
+        "arguments": process.program[1:],
+        "name": process.name,
+        "exec_name": process.name,
+        "parameters": [str(process.parameters)],
+        "additional_env": process.environment,
+        "output": "screen",
+    }
+    return {
+        "options": options | ({"sigterm_timeout": str(SAVING_SECONDS)} if process.writes else {}),
+        # A stage is not, since it may be stopped and started again.
+        "is_essential": process.leads or process.writes,
+        "refusals": [BAD_INPUT] if process.is_ours else [],
+    }
 
 
-def _nodes(run: Run, given: dict[str, str]) -> list[Any]:
-    (namespace, claim), scratch = claim_namespace(given.get("namespace")), TemporaryDirectory(prefix="mario-")
-    _held.extend([claim, scratch])
-    actions = [LogInfo(msg=f"the namespace is {namespace}")] if namespace != "/" else []
-    for node in processes_of(run, Path(scratch.name)):
-        actions.append(
-            Node(
-                executable=node.program[0],
-                arguments=node.program[1:],
-                name=node.name,
-                exec_name=node.name,
-                namespace=namespace,
-                parameters=[node.parameters],
-                **({"sigterm_timeout": _SAVING_SECONDS} if node.writes else {}),
-                additional_env=node.environment,
-                output="screen",
-                on_exit=partial(_on_exit, node),
-            )
-        )
-    if _is_true(given, "rviz"):
-        actions.append(
-            Node(
-                package="rviz2",
-                executable="rviz2",
-                namespace=namespace,
-                arguments=["-d", str(config_folder() / "mario.rviz")],
-                parameters=[{"use_sim_time": True}],
-                remappings=[("/tf", "tf"), ("/clock", "clock")],
-                on_exit=Shutdown(),
-            )
-        )
-    return actions
+def _rviz() -> Json:
+    options = {
+        "package": "rviz2",
+        "executable": "rviz2",
+        "exec_name": "rviz2",
+        "arguments": ["-d", str(config_folder() / "mario.rviz")],
+        "parameters": [{"use_sim_time": True}],
+        "additional_env": discovery_environment(),
+    }
+    return {"options": options, "is_essential": True, "refusals": []}
+
+
+_QUESTIONS: Json = {"descriptions": launch_arguments.descriptions, "defaults": launch_arguments.defaults, "plan": plan}
+
+
+def main() -> None:
+    """The answer goes to a file, since a user's module may print as it is imported."""
+    question, details, answer_file = sys.argv[1:]
+    try:
+        answer = {"answer": _QUESTIONS[question](**json.loads(details))}
+    except (InputError, OSError) as error:
+        answer = {"refusal": cause_of(error)}
+    Path(answer_file).write_text(json.dumps(answer))

@@ -1,6 +1,7 @@
 """A run as processes: the command line and the parameter file of each node, for `mario run` and for launch files."""
 
 import json
+import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +18,8 @@ from mario_sim.simulator_settings import MODELS, Outputs
 
 REMAPPINGS = {f"/{name}": name for name in ("clock", "tf", "tf_static")}
 """ROS's libraries look for these at the root, and each run has its own."""
+SAVING_SECONDS = 120.0
+"""For a node that has files to finish."""
 
 
 class Process(NamedTuple):
@@ -42,9 +45,14 @@ def processes_of(run: Run, folder: Path) -> list[Process]:
     overwrite = run.settings(Outputs).overwrite
     check_outputs(run.outputs(), run.inputs(), overwrite)
     processes, environment = [], discovery_environment()
+    if run.graph.module_folder:
+        folders = str(run.graph.module_folder), os.environ.get("PYTHONPATH")
+        environment["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
     for name, node in run.graph.nodes.items():
         path = folder / f"{name}.yaml"
-        parameters = {"use_sim_time": False} | _parameters_of(run, node, overwrite)  # ROS refuses an empty file
+        parameters = _parameters_of(run, node, overwrite)
+        # Ours keep wall time, whatever a parent launch sets. ROS refuses a file with no parameter.
+        parameters = ({"use_sim_time": False} if node.is_ours else {"executable": node.executable}) | parameters
         # As JSON, which is YAML in which every text is quoted, and so stays text.
         path.write_text(json.dumps({"/**": {"ros__parameters": parameters}}, default=str, ensure_ascii=False), "utf-8")
         writes = node.runs("simulator", "recorder")

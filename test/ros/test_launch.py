@@ -2,13 +2,14 @@
 
 import os
 import pty
+import re
 import shutil
 import signal
 import sys
 from pathlib import Path
 
 import pytest
-from command import ROOT, group_of, mario_here, results_in
+from command import PATIENCE, ROOT, group_of, mario_here, results_in
 
 pytest.importorskip("launch_ros", reason="launch_ros is absent: it comes with ROS 2, and has no wheel")
 from mario_sim.ros import topics
@@ -23,11 +24,12 @@ def launch(bench, name, *arguments):
     )
 
 
-@pytest.mark.parametrize("name", sorted(path.name.split(".")[0] for path in (ROOT / "launch").glob("*.py")))
+@pytest.mark.parametrize("name", sorted(path.name.split(".")[0] for path in (ROOT / "launch").glob("*.launch.py")))
 def test_arguments_are_declared_and_described(bench, name):
     listing = bench.finish(launch(bench, name, "-s"))[0]
     assert all(f"'{argument}'" in listing for argument in ("rviz", "fast", "rate", "namespace", "params_file"))
     assert "no description given" not in listing
+    assert "(default: '25.0')" in listing
 
 
 @pytest.mark.parametrize(
@@ -62,7 +64,7 @@ def test_teleop_runs_until_ctrl_c(bench, tmp_path):
     os.write(ours, b"d")
     bench.until(lambda: bench.status()["keys"] == "2")
     os.killpg(process.pid, signal.SIGINT)
-    assert "Traceback" not in "".join(process.communicate(timeout=20))
+    assert not re.search("Traceback|ERROR", "".join(process.communicate(timeout=20)))
     assert not group_of(process)
 
 
@@ -83,12 +85,56 @@ def test_bad_input_fails_a_launch(bench, here, argument, cause):
     assert (here / "mine").read_text() == "results"
 
 
-def test_a_users_launch_file_may_include_ours_and_have_arguments_of_its_own(bench, here):
+def test_a_users_class_takes_a_stages_place(bench, here):
+    settings = "controller:=walker:Walker", "foresight:=3", "planner:=toys:Ahead"
+    bench.finish(launch(bench, "svp", *settings, "fast:=true", "time_limit:=2", "out:=out"))
+    assert results_in(here / "out")[0]["settings"]["foresight"] == 3
+
+
+def parent(bench, here, entities, *arguments):
     (here / "mine.launch.py").write_text(
-        "from launch import LaunchDescription, actions\n"
+        "from launch import LaunchDescription\n"
+        "from launch.actions import *\n"
+        "from launch_ros.actions import *\n"
+        "def include(name, **given):\n"
+        f"    return IncludeLaunchDescription(f'{ROOT}/launch/{{name}}.launch.py', launch_arguments=given.items())\n"
+        "def group(name, *entities):\n"
+        f"    return GroupAction([PushRosNamespace('{bench.namespace}/' + name), *entities])\n"
         "def generate_launch_description():\n"
-        f"    return LaunchDescription([actions.IncludeLaunchDescription('{ROOT}/launch/hrl.launch.py')])"
+        f"    return LaunchDescription([{entities}])"
     )
-    arguments = "agent:=toys:Runner", "task:=platformer", "time_limit:=1", "out:=2024", "robot:=mine"
-    bench.finish(bench.start(ROS2, "launch", "mine.launch.py", *arguments, f"namespace:={bench.namespace}"))
+    return bench.start(ROS2, "launch", "mine.launch.py", *arguments)
+
+
+def test_a_parent_may_have_arguments_of_its_own_and_go_on_afterwards(bench, here):
+    arguments = "agent:=toys:Runner", "task:=platformer", "time_limit:=1", "out:=2024", "robot:=mine", "seeds:=3"
+    waiter = "ExecuteProcess(cmd=['sh', '-c', 'until [ -e go ]; do sleep 0.1; done; echo still here'], output='screen')"
+    entities = f"group('one', include('hrl', end_launch='false')), {waiter}"
+    process, lines = parent(bench, here, entities, *arguments), []
+    while not (lines and re.search("agent-.*finished cleanly|^$", lines[-1])):
+        lines.append(process.stdout.readline())
+    (here / "go").touch()
+    assert "still here" in bench.finish(process)[0]
+    assert "ignored the argument 'seeds': did you mean 'seed'?" in "".join(lines)
     assert results_in(here / "2024")[0]["task"] == "platformer"
+
+
+def test_two_includes_both_finish_and_a_node_beside_one_has_its_clock(bench, here):
+    watcher = f"Node(executable='{sys.executable}', arguments=['{ROOT}/test/toy_clock.py'], output='screen')"
+    red = "group('red', include('svp', maze='1', fast='true', out='red'))"
+    blue = f"group('blue', include('sim', out='blue', time_limit='1', fast='true'), {watcher})"
+    process = parent(bench, here, f"{red}, {blue}")
+    bench.until(lambda: (here / "clock").exists() and (here / "red").exists() and (here / "red").read_text())
+    assert (here / "clock").read_text() == f"{bench.namespace}/blue/clock"
+    agent = ROOT / "docs/examples/agent_node.py"
+    bench.start(sys.executable, agent, "--ros-args", "-r", f"__ns:={bench.namespace}/blue")
+    assert "ERROR" not in bench.finish(process)[0]
+    assert [results_in(here / name)[0]["task"] for name in ("red", "blue")] == ["navigation", "competition"]
+
+
+def test_a_graph_that_fails_lets_the_other_finish_and_then_fails_the_launch(bench, here):
+    red = "group('red', include('svp', weights='nowhere'))"
+    process = parent(bench, here, f"{red}, group('blue', include('astar', maze='1', out='blue'))")
+    assert "/red/planner' failed" in process.communicate(timeout=PATIENCE)[0].replace("controller'", "planner'")
+    assert process.returncode == 1
+    assert len(results_in(here / "blue")) == 1
