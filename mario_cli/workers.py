@@ -16,7 +16,7 @@ Piece = TypeVar("Piece")
 Product = TypeVar("Product")
 
 
-def _serve(parent: int) -> None:
+def serve(parent: int) -> None:
     """Leave interrupts to the parent, and do not outlive it, even if it is killed."""
 
     def watch() -> None:
@@ -34,6 +34,10 @@ class Workers(NamedTuple):
     scheduler: str | None = None
     """The address of a Dask scheduler, whose workers are used in their place."""
 
+    @property
+    def likely_count(self) -> int:
+        return self.jobs or os.cpu_count() or 1
+
     def spread(self, work: Callable[[Piece], Product], pieces: Iterable[Piece]) -> Iterator[Product]:
         """The products in order, as they come."""
         if self == ONLY_THIS_PROCESS:
@@ -50,7 +54,7 @@ class Workers(NamedTuple):
         from joblib import parallel_config
 
         if not self.scheduler:
-            with parallel_config("loky", initializer=_serve, initargs=(os.getpid(),)):
+            with parallel_config("loky", initializer=serve, initargs=(os.getpid(),)):
                 yield
             return
         require("cluster", "--scheduler")

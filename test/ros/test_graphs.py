@@ -86,7 +86,7 @@ def test_a_users_class_and_node_get_their_settings_and_the_time_to_save(bench, h
     assert "unknown setting 'lok'" in refusal("run", "mine.yaml", "--set", "lok=3", "--record", "bag")
     assert not (here / "bag").exists()
     with pytest.raises(InputError, match="only ROS can run"):
-        mario_here("eval", "mine.yaml")
+        mario_here("run", "mine.yaml", "--in-process")
 
 
 def test_teleop_plays_from_the_keyboard(bench, tmp_path):
