@@ -2,7 +2,7 @@ import os
 import sys
 from importlib import import_module
 
-from mario_bringup.discovery import discovery_environment
+from mario_sim.ros.discovery import discovery_environment
 
 NAMES = ("engine", "environments", "solver", "svp", "sarsa", "ros", "commands")
 

@@ -29,7 +29,14 @@ _FOR_ALL = {
 }
 _SWITCHES = {"rviz": False, "end_launch": True}
 _OTHER_AGENTS = {"hrl": "hrl, hrl-plain, multi-object, single-object or memory"}
-_OF_ROS_LAUNCH = ("launch-prefix", "launch-prefix-filter", "emulate_tty", "sigterm_timeout", "sigkill_timeout")
+_OF_ROS_LAUNCH = (
+    "ros_namespace",
+    "launch-prefix",
+    "launch-prefix-filter",
+    "emulate_tty",
+    "sigterm_timeout",
+    "sigkill_timeout",
+)
 _NEARNESS = 0.8
 
 

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from mario_bringup import launch_arguments
-from mario_bringup.discovery import discovery_environment
 from mario_bringup.executables import BAD_INPUT, LEADERS
 from mario_bringup.graph import Node
 from mario_bringup.launch_arguments import agent_of, graph_arguments, is_on, leader_arguments, unknown_among
@@ -22,6 +21,7 @@ from mario_bringup.processes import REMAPPINGS, SAVING_SECONDS, Process, process
 from mario_bringup.run import Run, resolve_run
 from mario_sim.agent_spec import REPLACEABLE
 from mario_sim.errors import InputError, cause_of
+from mario_sim.ros.discovery import discovery_environment
 from mario_sim.text import Typed
 
 Json = dict[str, Any]

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from mario_bringup.discovery import discovery_environment
 from mario_bringup.executables import LEADERS, STAGE_SETTINGS
 from mario_bringup.graph import Node, Parameters
 from mario_bringup.run import Run
 from mario_sim.agent_spec import ROLES
 from mario_sim.errors import InputError
 from mario_sim.outputs import check_outputs
+from mario_sim.ros.discovery import discovery_environment
 from mario_sim.simulator_settings import MODELS, Outputs
 
 REMAPPINGS = {f"/{name}": name for name in ("clock", "tf", "tf_static")}

@@ -1,5 +1,8 @@
 """An agent node from standard messages alone: run right, and jump at anything in the way."""
 
+import signal
+import threading
+
 import numpy as np
 import rclpy
 from sensor_msgs.msg import Image, Joy
@@ -19,11 +22,16 @@ def answer(image: Image) -> Joy:
 
 
 def main() -> None:
-    rclpy.init()
+    stop = threading.Event()  # rclpy's own signal handlers raise exceptions at any line
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.set())
+    rclpy.init(signal_handler_options=rclpy.SignalHandlerOptions.NO)
     node = rclpy.create_node("my_agent")
     actions = node.create_publisher(Joy, "action", 10)
     node.create_subscription(Image, "world/tiles", lambda image: actions.publish(answer(image)), 10)
-    rclpy.spin(node)
+    while not stop.is_set():
+        rclpy.spin_once(node, timeout_sec=0.1)
+    rclpy.shutdown()
 
 
 if __name__ == "__main__":

@@ -6,10 +6,10 @@ import sys
 import pytest
 from command import PATIENCE, environment, start
 
-from mario_bringup.discovery import VARIABLE, discovery_environment
 from mario_bringup.run import resolve_run
 from mario_bringup.supervisor import supervise
 from mario_sim.errors import InputError
+from mario_sim.ros.discovery import VARIABLE, discovery_environment
 
 RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
 SOURCED = {RANGE: "SUBNET", "ROS_STATIC_PEERS": "127.0.0.2"}
@@ -29,10 +29,11 @@ def test_mario_run_keeps_nodes_on_loopback_unless_it_is_asked(here, monkeypatch,
 
 
 def test_a_node_that_is_started_by_hand_stays_on_loopback():
+    pytest.importorskip("rclpy", reason="the ros extra is not installed")
     program = (
-        "import os; from mario_bringup import executables\n"
-        f"executables._spin = lambda _: print(os.environ['{RANGE}'])\n"
-        "executables.main('keyboard')"
+        "import os, sys, rclpy; from mario_bringup.executables import main\n"
+        f"rclpy.init = lambda **_: sys.exit(print(os.environ['{RANGE}']))\n"
+        "main('keyboard')"
     )
     node = start(sys.executable, "-c", program, env=environment(**SOURCED))
     assert node.communicate(timeout=PATIENCE)[0] == "LOCALHOST\n"

@@ -91,7 +91,7 @@ def test_a_near_miss_is_refused_unless_it_may_be_a_parents(plan):
     with pytest.raises(InputError, match=r"unknown argument 'robot' \(known: maze, "):
         plan("svp", robot="mine")
     assert plan("svp", **{"launch-prefix": "nice"})["warnings"] == []
-    warnings = plan("svp", True, mazes="3", robot="mine", use_sim_time="true")["warnings"]
+    warnings = plan("svp", True, mazes="3", robot="mine", ros_namespace="/")["warnings"]
     assert warnings == ["ignored the argument 'mazes': did you mean 'maze'?"]
 
 
