@@ -17,7 +17,7 @@ from mario_bringup.parts import Part
 from mario_bringup.paths import PACKAGE, executables_folder
 from mario_sim.agent_spec import REPLACEABLE
 from mario_sim.errors import InputError
-from mario_sim.tasks.options import SOURCE_OF
+from mario_sim.simulator_settings import replaced_by
 from mario_sim.text import read_yaml, value_of
 
 Parameters = dict[str, Any]
@@ -58,7 +58,8 @@ class Node:
             self.part.change(changes)
             return
         if self.runs("simulator"):
-            self._leave_world_for(changes)
+            for key in replaced_by(changes, self.parameters):
+                del self.parameters[key]
         self.parameters |= changes if self.is_ours else {key: value_of(value) for key, value in changes.items()}
 
     def refuse_to_become(self, given: Parameters) -> None:
@@ -69,12 +70,6 @@ class Node:
             raise InputError(f"only a graph file can change executable to {executable}: give the file as the agent")
         if self.part and given.get("agent", self.part.agent) != self.part.agent:
             raise InputError(f"agent is {self.part.agent} in this run: to play {given['agent']}, name it as the agent")
-
-    def _leave_world_for(self, changes: Mapping[str, Any]) -> None:
-        """Levels from another source replace the earlier ones, along with the options that went with those."""
-        sources = set(SOURCE_OF.values())
-        replaced = (sources & set(self.parameters)) - set(changes) if sources & set(changes) else set()
-        self.parameters = {key: value for key, value in self.parameters.items() if SOURCE_OF.get(key) not in replaced}
 
     def program(self) -> list[str]:
         """The start of its command line."""

@@ -1,6 +1,8 @@
 """The simulator's settings, but for its world. They load neither ROS nor the engine, since every route reads them."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from pydantic import Field
 
@@ -8,7 +10,7 @@ from mario_sim.outputs import Output, picture
 from mario_sim.physics import FRAMES_PER_SECOND
 from mario_sim.settings import Settings
 from mario_sim.tasks import BUILT_IN
-from mario_sim.tasks.options import WorldOptions
+from mario_sim.tasks.options import SOURCE_OF, WorldOptions, is_given
 
 
 class Startup(Settings):
@@ -50,6 +52,12 @@ class Outputs(Settings):
     def files(self) -> list[Output]:
         kept = [Output(option, path) for option, path in (("--out", self.out), ("--rrd", self.rrd)) if path]
         return kept + ([picture("--gif", self.gif, "gif")] if self.gif else [])
+
+
+def replaced_by(changes: Mapping[str, Any], earlier: Mapping[str, Any]) -> list[str]:
+    """Levels from another source replace the earlier ones, along with the options that went with those."""
+    sources = {SOURCE_OF[key] for key, value in changes.items() if key in SOURCE_OF and is_given(value)}
+    return [key for key in earlier if sources and key not in changes and SOURCE_OF.get(key, "") not in ("", *sources)]
 
 
 MODELS = WorldOptions, Startup, Pace, Outputs

@@ -32,7 +32,7 @@ def files_of_bag(folder: Path) -> list[Path]:
 def _offered_qos(topic: Topic) -> list[dict[str, Any]]:
     profile = {
         "history": "keep_last",
-        "depth": 1 if topic.latched else 100,
+        "depth": topic.kept if topic.latched else 100,
         "reliability": "reliable",
         "durability": "transient_local" if topic.latched else "volatile",
         **{name: dict(_FOREVER) for name in ("deadline", "lifespan", "liveliness_lease_duration")},

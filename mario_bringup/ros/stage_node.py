@@ -1,6 +1,7 @@
 """The node that runs any stage of any agent, ours or a user's, or all the stages of one."""
 
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import Any
 
 import yaml
@@ -10,7 +11,7 @@ from mario_bringup.agents import check_can_play
 from mario_bringup.executables import STAGE_SETTINGS, STAGES
 from mario_bringup.parts import Part
 from mario_bringup.pipeline import Pipeline
-from mario_sim.agent_spec import ROLES
+from mario_sim.agent_spec import REPLACEABLE, ROLES
 from mario_sim.controls import checked_action
 from mario_sim.errors import InputError
 from mario_sim.outputs import claimed
@@ -21,7 +22,7 @@ from mario_sim.settings import Settings
 from mario_sim.snapshot import Snapshot
 from mario_sim.tasks import task_named
 
-_TOPICS = {topic.name: topic for topic in (topics.OBJECTIVE, topics.WAYPOINT, topics.ACTION)}
+_TOPICS = {topic.name: topic for topic in topics.ANSWERS}
 
 
 class Choice(Settings):
@@ -55,6 +56,7 @@ class StageNode(Follower):
         }
         self._specs: dict[int, Any] = {}
         self._begun: int | None = None
+        self._spec: Any = None
         if pipeline.needs_specs:
             topics.SPEC.subscribe(self, self._on_spec)
         self.follow(*(_TOPICS[name] for name in pipeline.inputs))
@@ -64,7 +66,7 @@ class StageNode(Follower):
         self._pipeline.warm_up()
 
     def _take_settings(self, part: Part) -> None:
-        text = self.declare_read_only(STAGE_SETTINGS, "", "YAML: settings, also of kinds that no parameter can hold")
+        text = self.declare_one(STAGE_SETTINGS, "", "YAML: settings, also of kinds that no parameter can hold")
         try:
             part.settings = dict(yaml.safe_load(text) or {})
         except (yaml.YAMLError, TypeError, ValueError, AttributeError):
@@ -82,9 +84,29 @@ class StageNode(Follower):
         for made in self._pipeline.stages.values():
             if isinstance(settings := getattr(made, "settings", None), Settings):
                 values |= dict(settings)
+        # An agent that writes files would lose what it has learned, and another class has other parameters.
+        live = [] if part.spec.outputs else [name for name in values | part.settings if name not in REPLACEABLE]
         for name, value in (values | part.settings).items():
             if name and not self.has_parameter(name):
-                self.declare_read_only(name, value, known[name].description if name in known else "a setting")
+                self.declare_one(name, value, known[name].description if name in known else "a setting", name in live)
+        self.obey(live, self._change_settings)
+
+    def _change_settings(self, changes: dict[str, Any]) -> None:
+        """The stage is made anew, as if its node had been restarted. If that fails, the old one plays on."""
+        part = replace(
+            self._part, settings={key: old for key, old in self._part.settings.items() if key not in changes}
+        )
+        part.change({key: value for key, value in changes.items() if value is not None})
+        try:
+            pipeline = Pipeline([part], self._task)
+            pipeline.warm_up()
+            if self._spec:
+                pipeline.begin(self._spec)
+        except (InputError, OSError):
+            raise
+        except Exception as error:  # a user's class may refuse a value in any way
+            raise InputError(f"{part.agent} raised {error!r}") from None
+        self._part, self._pipeline = part, pipeline
 
     def _on_spec(self, message: Any) -> None:
         from mario_sim.tasks.spec import EpisodeSpec
@@ -100,8 +122,8 @@ class StageNode(Follower):
         if self._part.spec.stages_for(snapshot.task) != self._part.spec.stages_for(self._task):
             self._make_ready_for(snapshot.task)
         if snapshot.episode in self._specs and (snapshot.step == 0 or snapshot.episode != self._begun):
-            self._pipeline.begin(self._specs.pop(snapshot.episode))
-            self._begun = snapshot.episode
+            self._spec, self._begun = self._specs.pop(snapshot.episode), snapshot.episode
+            self._pipeline.begin(self._spec)
         return not self._pipeline.needs_specs or self._begun == snapshot.episode
 
     def decide(self, snapshot: Snapshot, header: Any, *inputs: Any) -> Any:

@@ -22,6 +22,10 @@ class SettingsAudit:
         self._began: float | None = None
         self._asked = 0.0
 
+    @property
+    def nodes(self) -> list[str]:
+        return sorted(self._clients)
+
     def has_passed(self) -> bool:
         """Call once the nodes are answering snapshots, by when they have declared their parameters."""
         now = time.monotonic()

@@ -2,22 +2,26 @@
 
 import time
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, ClassVar, TypeVar
 
 import rclpy
 from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
+from rclpy.duration import Duration
 from rclpy.experimental.events_executor import EventsExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
-from mario_sim.errors import InputError
+from mario_sim.errors import InputError, cause_of
 from mario_sim.settings import Settings
 from mario_sim.stopping import stop_requests
 
 Model = TypeVar("Model", bound=Settings)
+OnChange = Callable[[dict[str, Any]], None]
 
 IDLE_SECONDS = 0.1
+LAST_ANSWER_SECONDS = 2.0
+"""How long the world waits for the answer to an episode's last snapshot, which a node need not give."""
 
 
 class MarioNode(Node):
@@ -32,16 +36,13 @@ class MarioNode(Node):
     def undeclared_overrides(self) -> dict[str, Any]:
         """What the command line and parameter files gave, and no parameter has taken so far."""
         overrides = self._parameter_overrides.items()  # rclpy has no public way to them
-        values = {name: parameter.value for name, parameter in overrides if not self.has_parameter(name)}
-        return {name: list(value) if isinstance(value, array) else value for name, value in values.items()}
+        return {name: plain_value(parameter.value) for name, parameter in overrides if not self.has_parameter(name)}
 
-    def declare_read_only(self, name: str, default: Any, description: str) -> Any:
-        descriptor = ParameterDescriptor(description=description, read_only=True, dynamic_typing=True)
-        return self.declare_parameter(name, _as_parameter(default), descriptor).value
+    def declare_one(self, name: str, default: Any, description: str, is_live: bool = False) -> Any:
+        descriptor = ParameterDescriptor(description=description, read_only=not is_live, dynamic_typing=True)
+        return self.declare_parameter(name, as_parameter(default), descriptor).value
 
-    def declare(
-        self, model: type[Model], defaults: Model | None = None, on_change: Callable[[Model], None] | None = None
-    ) -> Model:
+    def declare(self, model: type[Model], defaults: Model | None = None, on_change: OnChange | None = None) -> Model:
         """Declare a parameter for each setting. They are read-only unless there is an `on_change` to call.
 
         Their types are dynamic and the model checks them, so 25 serves for 25.0. An empty string stands for None.
@@ -49,14 +50,24 @@ class MarioNode(Node):
         values = {}
         for name, field in model.model_fields.items():
             default = getattr(defaults, name) if defaults else None if field.is_required() else field.default
-            descriptor = ParameterDescriptor(
-                description=field.description or "", read_only=not on_change, dynamic_typing=True
-            )
-            values[name] = self.declare_parameter(name, _as_parameter(default), descriptor).value
-        settings = model(**{name: value for name, value in values.items() if value != ""})
+            values[name] = self.declare_one(name, default, field.description or "", bool(on_change))
         if on_change:
-            self.add_on_set_parameters_callback(_checker(settings, on_change))
-        return settings
+            self.obey(model.model_fields, on_change)
+        return model(**{name: value for name, value in values.items() if value != ""})
+
+    def obey(self, names: Collection[str], on_change: OnChange) -> None:
+        """Pass on changes to these parameters, and refuse those for which that raises an error of the user's making."""
+
+        def check(parameters: list) -> SetParametersResult:
+            values = {each.name: plain_value(each.value) for each in parameters if each.name in names}
+            try:
+                if values:
+                    on_change({name: None if value == "" else value for name, value in values.items()})
+            except (InputError, OSError) as error:
+                return SetParametersResult(successful=False, reason=cause_of(error))
+            return SetParametersResult(successful=True)
+
+        self.add_on_set_parameters_callback(check)
 
     def warn(self, message: str) -> None:
         """Each message is logged at most once a second."""
@@ -74,7 +85,12 @@ class MarioNode(Node):
         """Called once, however the node ends."""
 
 
-def _as_parameter(value: Any) -> Any:
+def is_delivered(publisher: Any, seconds: float = 0) -> bool:
+    """Whether its subscribers have acknowledged all that it has published, within so long."""
+    return publisher.wait_for_all_acked(Duration(seconds=seconds))
+
+
+def as_parameter(value: Any) -> Any:
     """What no parameter can hold is shown as text."""
     if isinstance(value, tuple | list) and value and all(isinstance(item, str) for item in value):
         return list(value)
@@ -82,19 +98,8 @@ def _as_parameter(value: Any) -> Any:
     return "" if value is None else value if is_plain else str(value)
 
 
-def _checker(settings: Model, on_change: Callable[[Model], None]) -> Callable[[list], SetParametersResult]:
-    def check(parameters: list) -> SetParametersResult:
-        nonlocal settings
-        changes = {p.name: p.value for p in parameters if p.name in type(settings).model_fields}
-        try:
-            if changes:
-                settings = settings.changed(**changes)
-                on_change(settings)
-        except InputError as error:
-            return SetParametersResult(successful=False, reason=str(error))
-        return SetParametersResult(successful=True)
-
-    return check
+def plain_value(value: Any) -> Any:
+    return list(value) if isinstance(value, array) else value
 
 
 def spin(make_node: Callable[[], MarioNode], check: Callable[[MarioNode], None] = lambda _: None) -> bool:

@@ -84,7 +84,7 @@ class PlanPublisher(OverlayPublisher):
             topics.DIAGNOSTICS.publisher(node),
         )
         self._plan: tuple[int, tuple[Cell, ...]] | None = None
-        self._failure = ""
+        self._failure: str | None = None
 
     def tell(self, overlay: Overlay, snapshot: Snapshot, header: Any) -> None:
         if self._plans.get_subscription_count() and (snapshot.episode, overlay.plan) != self._plan:

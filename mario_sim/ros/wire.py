@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from builtin_interfaces.msg import Time
-from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from geometry_msgs.msg import Point, PointStamped
 from pydantic import TypeAdapter
 from sensor_msgs.msg import Joy
@@ -103,7 +103,16 @@ def overlay_from_string(message: String) -> tuple[int, int, dict[str, Any]]:
         raise InputError(f"the overlay is malformed: {error!r:.100}") from None
 
 
-def failure_to_diagnostics(node: str, failure: str, header: Header) -> DiagnosticArray:
+def failure_to_diagnostics(node: str, failure: str, header: Header, cause: str = "") -> DiagnosticArray:
     """A named failure, or "" once it is over."""
-    level = DiagnosticStatus.WARN if failure else DiagnosticStatus.OK
-    return DiagnosticArray(header=header, status=[DiagnosticStatus(level=level, name=node, message=failure or "ok")])
+    return report_to_diagnostics(node, failure or "ok", not failure, header, {"cause": cause} if cause else {})
+
+
+def report_to_diagnostics(
+    name: str, message: str, is_ok: bool, header: Header, facts: dict[str, Any]
+) -> DiagnosticArray:
+    level = DiagnosticStatus.OK if is_ok else DiagnosticStatus.WARN
+    values = [KeyValue(key=key, value=str(value)) for key, value in facts.items()]
+    return DiagnosticArray(
+        header=header, status=[DiagnosticStatus(level=level, name=name, message=message, values=values)]
+    )

@@ -1,6 +1,7 @@
 import contextlib
 import itertools
 import os
+import select
 import signal
 import subprocess
 import sys
@@ -24,6 +25,7 @@ class Bench:
         self._executor = rclpy.executors.SingleThreadedExecutor(context=self._context)
         self._executor.add_node(self.node)
         self.heard, self._processes, self._publishers = defaultdict(list), [], {}
+        self._subscriptions, self._clients, self._errors = {}, {}, defaultdict(bytes)
 
     def start(self, *command, **options):
         self._processes.append(start(*command, **options))
@@ -39,7 +41,29 @@ class Bench:
 
     def listen(self, *topics):
         for topic in topics:
-            topic.subscribe(self.node, self.heard[topic].append)
+            self._subscriptions[topic] = topic.subscribe(self.node, self.heard[topic].append)
+
+    def hear(self, node, *topics):
+        """Wait until nothing that a node publishes on these topics can pass the probe by."""
+        self.meet(node)
+        self.until(lambda: all(self._subscriptions[topic].get_publisher_count() for topic in topics))
+
+    def errors(self, process):
+        """All that a process has written to stderr so far."""
+        while select.select([process.stderr], [], [], 0)[0] and (more := os.read(process.stderr.fileno(), 65536)):
+            self._errors[process] += more
+        return self._errors[process].decode(errors="replace")
+
+    def line_with(self, process, text):
+        """Wait for a process to write a line with this text to stderr."""
+
+        def found():
+            has_ended, errors = process.poll() is not None, self.errors(process)
+            lines = [line for line in errors.split("\n")[:-1] if text in line]
+            assert lines or not has_ended, errors
+            return lines
+
+        return self.until(found)[0]
 
     def publish(self, topic, message):
         if topic not in self._publishers:
@@ -56,21 +80,34 @@ class Bench:
 
         client = self.node.create_client(ListParameters, f"{node}/list_parameters")
 
+        requests = []
+
         def answers():
-            future = client.call_async(ListParameters.Request())
-            self._executor.spin_until_future_complete(future, 0.5)
-            return future.done()
+            requests.append(client.call_async(ListParameters.Request()))  # a reply is lost if it comes too early
+            self._executor.spin_until_future_complete(requests[-1], 0.5)
+            return any(request.done() for request in requests)
 
         self.until(client.service_is_ready)
         self.until(answers)
 
     def call(self, kind, name, **request):
-        client = self.node.create_client(kind, name)
-        self.meet(name.partition("/")[0])
-        self.until(client.service_is_ready)
-        future = client.call_async(kind.Request(**request))
-        self.until(future.done, 20)
+        if name not in self._clients:
+            self._clients[name] = self.node.create_client(kind, name)
+            self.meet(name.partition("/")[0])
+            self.until(self._clients[name].service_is_ready)
+        future = self._clients[name].call_async(kind.Request(**request))
+        self.until(future.done)
         return future.result()
+
+    def set(self, node, name, value):
+        """As `ros2 param set` does. Returns why it was refused, or nothing."""
+        from rcl_interfaces.srv import SetParameters
+        from rclpy.parameter import Parameter
+
+        change = Parameter(name, value=value).to_parameter_msg()
+        (result,) = self.call(SetParameters, f"{node}/set_parameters", parameters=[change]).results
+        assert result.successful != bool(result.reason)
+        return result.reason
 
     def status(self):
         """The latest `world/status`, as a dict."""
@@ -79,11 +116,12 @@ class Bench:
         heard = self.heard[topics.STATUS]
         return {pair.key: pair.value for pair in heard[-1].status[0].values} if heard else defaultdict(lambda: "-1")
 
-    def finish(self, process):
-        """The output and the errors of a process that ends well."""
-        self.until(lambda: process.poll() is not None)
-        output, errors = process.communicate()
-        assert process.returncode == 0, errors
+    def finish(self, process, status=0):
+        """The output and the errors of a process that ends as it should."""
+        self.until(lambda: (self.errors(process), process.poll())[1] is not None)  # a full pipe would stop it
+        output, errors = process.communicate(timeout=PATIENCE)
+        errors = self._errors[process].decode(errors="replace") + errors
+        assert process.returncode == status, errors
         assert "Traceback" not in errors
         return output, errors
 

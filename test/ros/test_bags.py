@@ -4,10 +4,9 @@ import os
 import resource
 import shutil
 import signal
-import time
 
 import pytest
-from command import ROOT, mario, mario_here, pid_of, results_in
+from command import MARIO, ROOT, complaints_in, mario, mario_here, pid_of, results_in
 from PIL import Image
 
 pytest.importorskip("rclpy", reason="the ros extra is not installed")
@@ -16,6 +15,7 @@ from rclpy.serialization import serialize_message
 from rosbags.interfaces import QosDurability
 from rosbags.rosbag2 import Reader, StoragePlugin, Writer
 from std_msgs.msg import String
+from std_srvs.srv import SetBool, Trigger
 
 from mario_bringup.bags.episodes import BagEpisodes
 from mario_bringup.bags.reader import Bag, decode
@@ -128,32 +128,46 @@ def test_a_newer_bag_is_refused(bag, tmp_path):
 
 
 def test_the_world_waits_for_a_late_planner_which_gives_the_same_plans(bag, bench):
-    bench.listen(topics.PLAN)
-    replay = bench.mario("replay", bag, "--only", "world/", "--fast")
-    assert "Waiting for a node" in replay.stderr.readline()
-    bench.listen(*topics.SNAPSHOT)  # one that only listens must not be taken for the planner
-    time.sleep(1.5)
+    bench.listen(topics.PLAN, *topics.SNAPSHOT)  # one that only listens must not be taken for the planner
+    player = bench.launch("player", bag=bag, only="world/", fast=True, start_paused=True, delay=0)
+    assert "which no node publishes" in bench.line_with(player, "the world has waited")
+    assert not bench.heard[topics.STATUS]
     bench.launch("planner")
-    bench.finish(replay)
+    bench.until(lambda: bench.heard[topics.PLAN])
+    bench.call(SetBool, "player/pause", data=False)
+    bench.finish(player)
     recorded = [decode(topic, data) for topic, data in Bag(bag).messages() if topic is topics.PLAN]
-    bench.until(lambda: len(bench.heard[topics.PLAN]) >= len(recorded), 10)
+    bench.until(lambda: len(bench.heard[topics.PLAN]) >= len(recorded))
     assert bench.heard[topics.PLAN] == recorded
 
 
-def test_the_world_waits_for_an_agent_that_needs_the_spec(bench):
+def test_the_world_waits_for_an_agent_that_needs_the_spec_and_stalls(bench):
+    """The bag is so short that the player could be gone, and its messages with it, before the agent has them."""
     bench.listen(topics.ACTION)
-    replay = bench.mario("replay", ROOT / "test/samples/format-1/bag", "--only", "world/", "--fast")
-    bench.launch("agent", agent="astar", nodes=50)
-    count = int(bench.finish(replay)[0].split()[1])
-    bench.until(lambda: len({wire.stamp_of(action) for action in bench.heard[topics.ACTION]}) == count, 10)
+    bag = ROOT / "test/samples/format-1/bag"
+    player = bench.launch("player", bag=bag, only="world/", fast=True, start_paused=True, delay=0)
+    agent = bench.launch("agent", agent="astar", nodes=50)
+    bench.until(lambda: bench.heard[topics.ACTION])
+    for _ in range(2):  # by when the player has heard it too
+        bench.call(Trigger, "player/step")
+    bench.until(lambda: wire.stamp_of(bench.heard[topics.ACTION][-1]) == 480_000_000)
+    agent.send_signal(signal.SIGSTOP)
+    bench.call(SetBool, "player/pause", data=False)
+    bench.line_with(player, f"/action stamped 1.080 from {bench.namespace}/agent")
+    agent.send_signal(signal.SIGCONT)
+    assert "published 7 snapshots" in bench.finish(player)[0]
+    bench.until(lambda: len({wire.stamp_of(action) for action in bench.heard[topics.ACTION]}) == 7)
 
 
 def test_replay_publishes_every_snapshot(bag, bench):
-    count = f"published {verified(bag).snapshots} snapshots"
-    assert count in bench.finish(bench.mario("replay", bag, "--fast"))[0]
-    bench.listen(topics.STATUS)  # a fast replay can be over before a listener has been found
-    assert count in bench.finish(bench.launch("player", bag=bag, rate=100))[0]
-    bench.until(lambda: bench.status()["episode"] == "2" and bench.status()["outcome"] != "playing", 10)
+    count = verified(bag).snapshots
+    bench.listen(*topics.SNAPSHOT)
+    player = bench.launch("player", bag=bag, fast=True, listeners=1, delay=0)
+    unheard = bench.start(*MARIO, "replay", bag, "--fast", "--namespace", f"{bench.namespace}/unheard")
+    assert all(f"published {count} snapshots" in bench.finish(process)[0] for process in (player, unheard))
+    bench.until(lambda: len(bench.heard[topics.STATUS]) == count)
+    assert bench.status()["episode"] == "2"
+    assert bench.status()["outcome"] != "playing"
 
 
 def test_a_folder_that_is_not_a_bag_is_neither_read_nor_overwritten(here):
@@ -170,18 +184,28 @@ def test_a_folder_that_is_not_a_bag_is_neither_read_nor_overwritten(here):
 def test_a_recorder_that_stalls_leaves_no_hole_or_fails_the_run(bench, here, real_time):
     (here / "wall.txt").write_text("----#---\n" * 14 + "-M--#--F\nXXXXXXXX")
     (here / "pace.yaml").write_text(f"simulator: {{ros__parameters: {{rate: 1000, real_time: {real_time}}}}}")
-    world = "--level", "wall.txt", "--time-limit", 120 if real_time else 30, "--params-file", "pace.yaml"
-    run = bench.mario("run", "toys:Runner", *world, "--record", "bag", "--out", "out")
-    bench.until((here / "bag").exists)
+    world = "--level", "wall.txt", "--time-limit", 1e6, "--params-file", "pace.yaml"
+    bench.listen(topics.STATUS, topics.RECORDED_TO)
+    run = bench.mario("run", "toys:Runner", *world, "--record", "bag")
+
+    def recorded_steps():
+        return bench.heard[topics.RECORDED_TO][-1].data // 80_000_000 if bench.heard[topics.RECORDED_TO] else 0
+
+    bench.until(lambda: recorded_steps() > 2)
     os.kill(recorder := pid_of(run, "recorder"), signal.SIGSTOP)
-    time.sleep(2)
-    os.kill(recorder, signal.SIGCONT)
     if real_time:
-        assert "the recorder fell behind" in run.communicate(timeout=60)[1]
-        assert run.returncode == 1
+        bench.until(lambda: int(bench.status()["step"]) > recorded_steps() + 500)
     else:
-        bench.finish(run)
-        assert verified(here / "bag").snapshots == results_in(here / "out")[0]["steps"] + 1
+        assert f"from {bench.namespace}/recorder, and heard" in bench.line_with(run, "/recorded_to to reach the stamp")
+    os.kill(recorder, signal.SIGCONT)
+    steps = int(bench.status()["step"]) + 10
+    bench.until(lambda: recorded_steps() > steps)
+    run.send_signal(signal.SIGINT)
+    errors = bench.finish(run, 1 if real_time else 130)[1]
+    if real_time:
+        assert "the recorder fell behind" in errors
+    else:
+        assert verified(here / "bag").snapshots > steps
 
 
 def test_a_bag_that_cannot_grow_fails_the_run_and_opens(bench, here):
@@ -189,8 +213,7 @@ def test_a_bag_that_cannot_grow_fails_the_run_and_opens(bench, here):
     bench.until((here / "bag/metadata.yaml").exists)
     size = (here / "bag/bag_0.mcap").stat().st_size
     resource.prlimit(pid_of(run, "recorder"), resource.RLIMIT_FSIZE, (size + 50_000,) * 2)
-    assert run.communicate(timeout=60)[1] == "mario: cannot write bag: File too large\n"
-    assert run.returncode == 1
+    assert complaints_in(bench.finish(run, 1)[1]) == ["mario: cannot write bag: File too large"]
     assert verified(here / "bag").snapshots
 
 
@@ -198,8 +221,8 @@ def test_a_bag_that_cannot_grow_fails_the_run_and_opens(bench, here):
 def test_a_stopped_recording_opens(bench, tmp_path, stop):
     bench.listen(topics.STATUS)
     run = bench.mario("run", "svp", "--seed", 121, "--record", tmp_path / "bag")
-    bench.until(lambda: int(bench.status()["step"]) >= 3)
-    time.sleep(1 if stop == signal.SIGKILL else 0)
+    # A kill may cost the last second, which is 7 steps.
+    bench.until(lambda: int(bench.status()["step"]) >= 4 + 7 * (stop == signal.SIGKILL))
     os.killpg(run.pid, stop)
     run.communicate()
     replay = verified(tmp_path / "bag")

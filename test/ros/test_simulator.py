@@ -46,7 +46,7 @@ def idle(bench, seconds):
 
 def test_pause_step_and_reset(bench):
     bench.listen(topics.STATUS, topics.SPEC)
-    bench.launch("simulator", fast=True, start_paused=True, seed=121)
+    bench.launch("simulator", fast=True, start_paused=True, seed=121, episodes=9999)
     bench.launch("agent", agent="hopper:Hopper")
     bench.until(lambda: bench.heard[topics.STATUS] and bench.heard[topics.SPEC])
     for step in ("1", "2"):
@@ -58,9 +58,8 @@ def test_pause_step_and_reset(bench):
     bench.until(lambda: bench.status()["episode"] == "1" and len(bench.heard[topics.SPEC]) == 2)
     assert bench.status()["step"] == "0"
     bench.call(SetBool, "simulator/pause", data=False)
-    bench.until(lambda: int(bench.status()["step"]) > 5)
+    bench.until(lambda: len(set(stamps(bench))) >= 10)
     assert stamps(bench) == sorted(stamps(bench))
-    assert len(set(stamps(bench))) >= 9
 
 
 def test_parameters_are_described_and_live_or_read_only(bench):
@@ -74,9 +73,10 @@ def test_parameters_are_described_and_live_or_read_only(bench):
         for descriptor in bench.call(DescribeParameters, f"{node}/describe_parameters", names=names).descriptors:
             assert descriptor.description or descriptor.name == "use_sim_time"
             live |= set() if descriptor.read_only else {descriptor.name}
-    assert live == {"rate", "fast", "real_time", "use_sim_time"}
+    assert live >= {"rate", "fast", "real_time", "maze", "level", "weights", "risk_weight"}
+    assert not live & {"task", "out", "agent", "controller"}
     changes = [
-        Parameter(name, value=value) for name, value in (("rate", 50), ("rate", 12.5), ("rate", -1), ("maze", "3"))
+        Parameter(name, value=value) for name, value in (("rate", 50), ("rate", 12.5), ("rate", -1), ("task", "manual"))
     ]
     results = bench.call(SetParameters, "simulator/set_parameters", parameters=[p.to_parameter_msg() for p in changes])
     assert [result.successful for result in results.results] == [True, True, False, False]
@@ -103,17 +103,18 @@ def test_bad_actions_and_overlays_are_logged_and_ignored(bench, tmp_path):
         "NaN": Joy(header=header, buttons=[0, 1, 0, 0], axes=[math.nan]),
         "left and right": wire.keys_to_joy(3, header),
     }
-    for _ in range(3):
-        for joy in bad.values():
-            bench.publish(topics.ACTION, joy)
-        bench.publish(topics.OVERLAY, String(data='{"episode":[0],"frame":1}'))
-        bench.publish(topics.OVERLAY, String(data='{"episode":0,"frame":1,"label":"two\\nlines"}'))
-        idle(bench, 0.15)
+    for cause, joy in bad.items():
+        bench.publish(topics.ACTION, joy)
+        bench.line_with(simulator, cause)
+    bench.publish(topics.OVERLAY, String(data='{"episode":[0],"frame":1}'))
+    bench.line_with(simulator, "ignored an overlay")
+    bench.publish(topics.OVERLAY, String(data='{"episode":0,"frame":1,"label":"two\\nlines"}'))
+    repeats = len(bench.heard[topics.STATUS])
+    bench.until(lambda: len(bench.heard[topics.STATUS]) > repeats + 3)
     assert bench.status()["step"] == "0"
     answer(bench, 2)
     simulator.send_signal(signal.SIGINT)
-    errors = simulator.communicate()[1]
-    assert all(cause in errors for cause in (*bad, "ignored an overlay"))
+    bench.finish(simulator)
     assert (tmp_path / "a.gif").exists()
 
 
@@ -133,7 +134,7 @@ def test_goals_move_drop_to_the_floor_and_fail_by_name(bench, tmp_path):
             idle(bench, 0.05)
             return any(report.status[0].message == name for report in bench.heard[topics.DIAGNOSTICS])
 
-        bench.until(named, 20)
+        bench.until(named)
 
     bench.until(lambda: bench.status()["outcome"] == "won")
     for x, y, name in (
