@@ -8,9 +8,11 @@ import time
 from pathlib import Path
 
 import pytest
-from command import PATIENCE, ROOT, group_of, mario_here, pid_of, results_in, wait_until
+from command import PATIENCE, ROOT, complaints_in, group_of, mario_here, pid_of, results_in, wait_until
 
 pytest.importorskip("rclpy", reason="the ros extra is not installed")
+from std_srvs.srv import SetBool, Trigger
+
 from mario_sim.ros import topics
 from mario_sim.tasks.results import NOBODY
 
@@ -31,14 +33,16 @@ def test_nodes_start_in_any_order(bench, order, tmp_path):
 
 def test_a_restarted_planner_or_controller_carries_on(bench):
     bench.listen(topics.STATUS)
-    simulator = bench.launch("simulator", task="navigation", seed=121, rate=100)
-    bench.until(lambda: bench.heard[topics.STATUS])  # before there is an agent, or the episode could be over first
+    simulator = bench.launch("simulator", task="navigation", seed=121, fast=True, start_paused=True)
     nodes = {name: bench.launch(name) for name in ("planner", "controller")}
     for step, name in ((10, "planner"), (40, "controller")):
-        bench.until(lambda step=step: int(bench.status()["step"]) >= step)
+        for _ in range(step - max(int(bench.status()["step"]), 0)):
+            bench.call(Trigger, "simulator/step")
+        bench.until(lambda step=step: int(bench.status()["step"]) == step)
         nodes[name].kill()
         assert bench.status()["outcome"] == "playing"
         bench.launch(name)
+    bench.call(SetBool, "simulator/pause", data=False)
     assert "won after" in bench.finish(simulator)[0]
 
 
@@ -48,7 +52,7 @@ def test_a_node_that_dies_ends_the_run_with_its_name(bench, node):
     run = bench.mario("run", "svp", "--maze", "0-99")
     bench.until(lambda: bench.heard[topics.ACTION])
     os.kill(pid_of(run, node), signal.SIGKILL)
-    errors = run.communicate(timeout=5)[1]
+    errors = run.communicate(timeout=PATIENCE)[1]
     assert run.returncode != 0
     assert f"the node '{node}' died (killed by SIGKILL)" in errors
     assert not group_of(run)
@@ -64,10 +68,9 @@ def test_ctrl_c_leaves_no_traceback_and_no_process(bench, moment):
         bench.until(lambda: bench.heard[topics.ACTION])
     time.sleep(0.08 * (moment % 16))
     os.killpg(run.pid, signal.SIGINT)
-    errors = run.communicate(timeout=20)[1]
+    errors = run.communicate(timeout=PATIENCE)[1]
     assert run.returncode == 130
-    remarks = re.compile("^Compiling|planning failed")
-    assert [line for line in errors.splitlines() if not remarks.search(line)] == ["mario: stopped"]
+    assert [line for line in complaints_in(errors) if "planning failed" not in line] == ["mario: stopped"]
     assert not group_of(run)
 
 
@@ -80,7 +83,7 @@ def test_nodes_do_not_outlive_a_killed_run(bench, tmp_path):
     run = bench.mario("run", "mine.yaml", cwd=tmp_path)
     bench.until(lambda: bench.heard[topics.ACTION])
     run.kill()
-    wait_until(lambda: not group_of(run), 10)
+    wait_until(lambda: not group_of(run))
 
 
 @pytest.mark.parametrize(

@@ -78,7 +78,7 @@ def test_a_users_class_and_node_get_their_settings_and_the_time_to_save(bench, h
     node = bench.start(*MARIO, "run", "mine.yaml", "--fast", "--out", "out", "--set", "look=3")
     bench.finish(diarist)
     assert json.loads((here / "2024").read_text()) == {typed[0]: value for typed, value in values.items()}
-    node.communicate(timeout=60)
+    node.communicate(timeout=PATIENCE)
     (result,) = results_in(here / "out")
     assert (node.returncode, result["id"], result["settings"], result["keys"][-1]) == (0, 3, {"look": 3}, "2")
     assert (here / "node_saved").read_text() == "3"
@@ -97,7 +97,8 @@ def test_teleop_plays_from_the_keyboard(bench, tmp_path):
     run = bench.mario("run", "teleop", *level, "--set", f"terminal={os.ttyname(theirs)}", "--out", tmp_path / "out")
     assert b"jump" in os.read(ours, 1000)
     os.write(ours, b"\x1b[Cx")
-    bench.until(lambda: int(bench.status()["frame"]) > 25)
+    running = int(bench.until(lambda: bench.status()["keys"] == "10" and bench.status())["frame"])
+    bench.until(lambda: int(bench.status()["frame"]) > running + 25)  # he is at the wall
     os.write(ours, b" ")
     bench.finish(run)
     (result,) = results_in(tmp_path / "out")
