@@ -14,6 +14,7 @@ from mario_sim.physics import Physics
 from mario_sim.tiles import Grid
 
 _COMPETITION = Physics()
+_MOST_TILES_COPIED = 500_000
 _KEYS = frozenset(range(16))
 
 
@@ -54,7 +55,7 @@ _MARIO_OFFSET = WORLD.fields["mario"][1]  # type: ignore[index]
 class Game:
     """Nothing in a game is random: the level, the physics and the keys decide everything."""
 
-    __slots__ = ("buffer", "level")
+    __slots__ = ("_copied", "buffer", "level")
 
     def __init__(
         self, level: Level, physics: Physics = _COMPETITION, start: tuple[float, float] | None = None, size: int = 0
@@ -117,6 +118,14 @@ class Game:
         tiles = tiles_in(self.buffer)
         tiles.flags.writeable = False
         return tiles
+
+    def copy_of_tiles(self) -> Grid:
+        """A huge level's is the same array until a tile changes, so that a step does not pay for the level's size."""
+        written = int(header_in(self.buffer)["tiles_written"])
+        if getattr(self, "_copied", (None,))[0] != written:
+            self._copied = written, self.tiles.copy()  # which is slow, since the engine keeps them by columns
+        tiles = self._copied[1]
+        return tiles if tiles.size > _MOST_TILES_COPIED else tiles.copy()
 
     @property
     def rows(self) -> list[str]:

@@ -49,7 +49,8 @@ Jobs = Annotated[int | None, typer.Option(min=1, max=1024, metavar="N", help="Wo
 # Named here, not read from WorldOptions, because importing that would load NumPy for --help.
 WORLD_OPTIONS: dict[str, tuple[Any, str | None, str]] = {
     "maze": (str, "SEEDS", "Our own mazes: 7 or 0-999."),
-    "family": (str, "NAME", "Their terrain: a family, or familiar, held-out or paper."),
+    "family": (str, "NAME", "Their terrain: a family, or familiar, held-out, novel or paper."),
+    "size": (int, "N", "Their side, from 17 to 257 tiles. [default: 33]"),
     "tasks": (Path, "FILE", "A file of navigation tasks."),
     "id": (int, "N", "One task from that file."),
     "level": (list[Path], "PATH", "A level file, a folder of them, or the name of one of ours. May be repeated."),

@@ -53,6 +53,7 @@ def _write(world: World, cell: int, value: int) -> None:
 
 @inlined
 def write_tile(world: World, column: int, row: int, tile: int) -> None:
+    world.tiles_written += 1
     _write(world, column * world.height + row, tile)
 
 

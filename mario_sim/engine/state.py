@@ -114,6 +114,7 @@ WORLD = np.dtype(
         ("last_edit", "i4"),  # in the journal
         ("outcome", "u1"),
         ("killer", "i1"),  # the kind of the sprite that killed Mario, or NOTHING
+        ("tiles_written", "u2"),  # it wraps round: only a change in it means anything
     ],
     align=True,
 )

@@ -42,11 +42,12 @@ def specs_for(
     max_steps: int | None = None,
     physics: Physics | dict | None = None,
     rewards: Rewards | dict | None = None,
+    size: int | None = None,
 ) -> Specs:
     rules = task_named(task)
     if max_steps is not None and not 1 <= max_steps <= _MOST_STEPS:
         raise InputError(f"max_steps = {max_steps} is not from 1 to {_MOST_STEPS:,}")
-    options: dict = {"tasks": tasks, "family": family}
+    options: dict = {"tasks": tasks, "family": family, "size": size}
     options |= {"difficulty": difficulty, "theme": theme, "cannons": cannons, "width": width}
     if levels is not None:
         options["level"] = [levels] if isinstance(levels, Level | str | PathLike) else list(levels)

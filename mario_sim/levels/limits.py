@@ -3,7 +3,8 @@
 from mario_sim.errors import InputError
 
 MAX_WIDTH = 20_000
-MAX_HEIGHT = 256
+MAX_HEIGHT = 257
+MIN_MAZE_SIZE, MAX_MAZE_SIZE = 17, MAX_HEIGHT
 MAX_FILE_BYTES = 6_000_000
 """Of a level file, and of one line of a task file."""
 
@@ -22,3 +23,8 @@ def check_size(width: int, height: int) -> None:
         raise InputError(
             f"the level is {width:,} columns by {height:,} rows, and the limit is {MAX_WIDTH:,} by {MAX_HEIGHT}"
         )
+
+
+def check_maze_size(size: int) -> None:
+    if size not in range(MIN_MAZE_SIZE, MAX_MAZE_SIZE + 1):
+        raise InputError(f"size = {size!r:.40}: a maze's side is from {MIN_MAZE_SIZE} to {MAX_MAZE_SIZE} tiles")

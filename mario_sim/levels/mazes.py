@@ -3,18 +3,29 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 
 from mario_sim.errors import InputError
 from mario_sim.levels.level import Level
-from mario_sim.levels.terrain import FAMILIAR, FAMILIES, HELD_OUT, SIZE, enclosed
+from mario_sim.levels.limits import check_maze_size
+from mario_sim.levels.terrain import FAMILIAR, FAMILIES, HELD_OUT, NOVEL, SIZE, Walls, enclosed
 from mario_sim.physics import CLASSIC
-from mario_sim.search.reachability import reachable_cells
+from mario_sim.search.reachability import NEVER, arrivals, reachable_cells
 from mario_sim.tiles import Cell, Tile, feet_in, standing_cells
 
-FAMILY_GROUPS = {"familiar": tuple(FAMILIAR), "held-out": tuple(HELD_OUT), "paper": ("ledges", "rooms")}
+FAMILY_GROUPS = {
+    "familiar": tuple(FAMILIAR),
+    "held-out": tuple(HELD_OUT),
+    "novel": tuple(NOVEL),
+    "paper": ("ledges", "rooms"),
+}
 
 _NEAREST_GOAL, _FARTHEST_GOAL = 9, 11
 _MOST_FRAMES = 188  # half the time limit
+_PATCH = SIZE - 1  # a family's square, without one of its borders
+_DOORS_A_SEAM = 3
+_SHARE_CROSSED = 0.6
+_SHARE_FALLEN = 0.25  # at most, since most of what is far and within reach is a long fall away
 
 
 class Maze(NamedTuple):
@@ -36,14 +47,16 @@ def families_named(name: str) -> tuple[str, ...]:
     return FAMILY_GROUPS.get(name, (name,))
 
 
-def generate_maze(seed: int, family: str = "familiar") -> Maze:
-    """A maze whose goal is 9 to 11 tiles away, and was reached with no wall jump.
-
-    Successive seeds take the families of a group in turn.
-    """
+def generate_maze(seed: int, family: str = "familiar", size: int = SIZE) -> Maze:
+    """A maze whose goal was reached with no wall jump."""
     if seed < 0:
         raise InputError(f"the maze seed {seed} is negative")
-    families = families_named(family)
+    check_maze_size(size)
+    return _as_in_the_paper(seed, families_named(family)) if size == SIZE else _to_cross(seed, family, size)
+
+
+def _as_in_the_paper(seed: int, families: tuple[str, ...]) -> Maze:
+    """The goal is 9 to 11 tiles away. Successive seeds take the families in turn."""
     name = families[seed % len(families)]
     random = np.random.default_rng([seed, *name.encode()])
     rows, columns = np.mgrid[:SIZE, :SIZE]
@@ -62,3 +75,45 @@ def generate_maze(seed: int, family: str = "familiar") -> Maze:
         if len(goals):
             row, column = goals[random.integers(len(goals))].tolist()
             return Maze(seed, Level.from_grids(tiles, start=level.start, theme=level.theme, goal=(column, row)), name)
+
+
+def _to_cross(seed: int, family: str, size: int) -> Maze:
+    """A mosaic of the families' terrain, with a goal that is far from the start."""
+    random = np.random.default_rng([seed, size, *family.encode()])
+    rows, columns = np.mgrid[:size, :size]
+    while True:
+        tiles = enclosed(_mosaic(families_named(family), size, random)) * np.uint8(Tile.STONE)
+        standing = standing_cells(tiles)
+        starts = np.argwhere(standing & (np.maximum(abs(rows - size // 2), abs(columns - size // 2)) > size // 4))
+        if not len(starts):
+            continue
+        row, column = starts[random.integers(len(starts))].tolist()
+        level = Level.from_grids(tiles, start=feet_in((column, row)), theme="castle")
+        far = np.maximum(abs(rows - row), abs(columns - column)) >= _SHARE_CROSSED * size
+        plain = arrivals(level, CLASSIC)
+        goals = np.argwhere(standing & far & (rows - row <= _SHARE_FALLEN * size) & (plain.standing < NEVER))
+        if len(goals):
+            row, column = goals[random.integers(len(goals))].tolist()
+            par = min(
+                found.passing[row, column] for found in (plain, arrivals(level, CLASSIC, NEVER, True, (column, row)))
+            )
+            level = Level.from_grids(tiles, start=level.start, theme=level.theme, goal=(column, row))
+            return Maze(seed, level, family, int(par))
+
+
+def _mosaic(families: tuple[str, ...], size: int, random: Generator) -> Walls:
+    count = -(-size // _PATCH)
+    names = random.choice(families, (count, count))
+    walls = np.block([[FAMILIES[name](random)[:_PATCH, :_PATCH] for name in row] for row in names])[:size, :size]
+    for turned in (walls, walls.T):
+        for seam in range(_PATCH, size - 2, _PATCH):
+            for row in random.integers(1, size - 2, _DOORS_A_SEAM * count):
+                _bore(turned, row, seam)
+    return walls
+
+
+def _bore(walls: Walls, row: int, seam: int) -> None:
+    """A passage two tiles wide, from the air on one side of a seam to the air on the other, if both are near."""
+    left, right = (np.flatnonzero(~side[: _PATCH // 4]) for side in (walls[row, seam - 1 :: -1], walls[row, seam:]))
+    if len(left) and len(right):
+        walls[row : row + 2, seam - 1 - left[0] : seam + right[0] + 1] = False

@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 
 from mario_sim.errors import InputError
 from mario_sim.levels.level import Course, Level
+from mario_sim.levels.limits import check_maze_size
 from mario_sim.levels.mazes import Maze, families_named, generate_maze
 from mario_sim.levels.task_file import read_tasks
+from mario_sim.levels.terrain import SIZE
 from mario_sim.tasks.options import SHIPPED_LEVELS
 
 Indices = NDArray[np.int64]
@@ -46,12 +48,13 @@ class Courses(Source):
 
 
 class Mazes(Source):
-    def __init__(self, seeds: Seeds, family: str = "familiar") -> None:
+    def __init__(self, seeds: Seeds, family: str = "familiar", size: int = SIZE) -> None:
         families_named(family)
-        self.ids, self.family = seeds, family
+        check_maze_size(size)
+        self.ids, self.family, self.size = seeds, family, size
 
     def __getitem__(self, number: int) -> NamedLevel:
-        return _named(generate_maze(int(self.ids[number]), self.family))
+        return _named(generate_maze(int(self.ids[number]), self.family, self.size))
 
 
 class TaskFile(Source):

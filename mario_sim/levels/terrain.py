@@ -185,6 +185,43 @@ def glyphs(random: Generator) -> Walls:
     return walls
 
 
+def slants(random: Generator) -> Walls:
+    """Broken diagonal beams that cross."""
+    walls = _air()
+    for row, column, angle, length in random.uniform([0, 0, -1, 3], [SIZE, SIZE, 1, 8], (random.integers(14, 26), 4)):
+        along = (_COLUMNS - column) * np.cos(angle) + (_ROWS - row) * np.sin(angle)
+        aside = (_ROWS - row) * np.cos(angle) - (_COLUMNS - column) * np.sin(angle)
+        walls |= (abs(along) < length) & (abs(aside) < 0.6)
+    return walls
+
+
+def honeycomb(random: Generator) -> Walls:
+    """The borders between the cells of a Voronoi diagram, with breaches."""
+    rows, columns = random.uniform(0, SIZE, (2, random.integers(12, 28), 1, 1))
+    owners = np.hypot(_ROWS - rows, _COLUMNS - columns).argmin(0)
+    borders = (owners != np.roll(owners, 1, 0)) | (owners != np.roll(owners, 1, 1))
+    return borders & ~_rectangles(random, int(random.integers(30, 55)), 4, 4)
+
+
+def trees(random: Generator) -> Walls:
+    """Trunks with branches on either side."""
+    walls = _air()
+    for column in _lines(random, 5, 9)[1:]:
+        top, bottom = random.integers([0, 20], [12, SIZE + 6])
+        walls[top:bottom, column] = True
+        for row in range(top, min(bottom, SIZE), random.integers(2, 5)):
+            walls[row, max(column - random.integers(4), 0) : column + random.integers(1, 5)] = True
+    return walls & ~_rectangles(random, int(random.integers(6, 16)), 2, 3)
+
+
+def wallpaper(random: Generator) -> Walls:
+    """One small motif, repeated in staggered rows, with patches torn off."""
+    height, width = random.integers(4, 9, 2)
+    motif = _rectangles(random, 130, 3, 2)[:height, :width]
+    walls = motif[_ROWS % height, (_COLUMNS + _ROWS // height * random.integers(width)) % width]
+    return walls & ~_rectangles(random, int(random.integers(8, 20)), 5, 5)
+
+
 Family = Callable[[Generator], Walls]
 
 FAMILIAR: dict[str, Family] = {
@@ -193,8 +230,10 @@ FAMILIAR: dict[str, Family] = {
 }
 """What `mario train svp` practises on."""
 HELD_OUT: dict[str, Family] = {family.__name__: family for family in (rings, bubbles, waves, glyphs)}
-"""Never trained on, so that they measure how an agent copes with shapes that are new to it."""
-FAMILIES = FAMILIAR | HELD_OUT
+"""Never trained on, but the planner's settings were tuned on them."""
+NOVEL: dict[str, Family] = {family.__name__: family for family in (slants, honeycomb, trees, wallpaper)}
+"""Neither trained nor tuned on, so that they measure how an agent copes with shapes that are new to it."""
+FAMILIES = FAMILIAR | HELD_OUT | NOVEL
 
 
 def enclosed(walls: Walls) -> Walls:

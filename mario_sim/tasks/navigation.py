@@ -12,7 +12,7 @@ from mario_sim.tiles import Cell, Tile, standing_cells
 ACTION_FRAMES = 4
 MAZE_FRAMES = 15 * FRAMES_PER_SECOND
 
-_MAZE_REACH = 11
+MAZE_REACH = 11
 _FRAMES_A_FURTHER_TILE = 10
 
 
@@ -29,7 +29,7 @@ class Navigation(Task):
         """The paper's 15 s for a goal as near as its own, and 0.4 s for each tile that the goal is farther."""
         assert goal is not None
         distance = max(abs(goal[0] - start[0]), abs(goal[1] - start[1]))
-        return MAZE_FRAMES + _FRAMES_A_FURTHER_TILE * max(distance - _MAZE_REACH, 0)
+        return MAZE_FRAMES + _FRAMES_A_FURTHER_TILE * max(distance - MAZE_REACH, 0)
 
 
 def _by_the_exit(level: Level) -> Cell:

@@ -14,7 +14,7 @@ MOST_EPISODES = 10_000_000
 SHIPPED_LEVELS = Path(__file__).parent.parent / "levels/shipped"
 
 SOURCE_OF = {
-    **dict.fromkeys(("maze", "family"), "maze"),
+    **dict.fromkeys(("maze", "family", "size"), "maze"),
     **dict.fromkeys(("tasks", "id"), "tasks"),
     "level": "level",
     **dict.fromkeys(("seed", "difficulty", "theme", "cannons", "width"), "seed"),
@@ -70,7 +70,8 @@ class WorldOptions(Settings):
     """At most one of `maze`, `tasks`, `level` and `seed`. With none, maze 0 for navigation, and otherwise seed 121."""
 
     maze: str | None = Field(default=None, description="seeds of our own mazes: 7 or 0-999")
-    family: str | None = Field(default=None, description="the mazes' terrain: a family, familiar, held-out or paper")
+    family: str | None = Field(default=None, description="their terrain: a family, familiar, held-out, novel or paper")
+    size: int | None = Field(default=None, description="their side, in tiles; 33 by default")
     tasks: Path | None = Field(default=None, description="a file of navigation tasks")
     id: int | None = Field(default=None, description="the one task to take from that file")
     level: tuple[Path, ...] | None = Field(

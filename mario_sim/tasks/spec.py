@@ -10,11 +10,14 @@ from mario_sim.levels.level import Level
 from mario_sim.physics import Physics
 from mario_sim.storage import check_format
 from mario_sim.tasks import checked_name, is_trusted, task_named
+from mario_sim.tasks.navigation import MAZE_REACH
 from mario_sim.tasks.rewards import Rewards
 from mario_sim.tasks.task import NO_LIMIT
 from mario_sim.tiles import TILE_PIXELS, Cell, Tile
 
 FORMAT = 1
+
+_PARS_ALLOWED = 3
 
 
 @dataclass(frozen=True)
@@ -43,12 +46,15 @@ class EpisodeSpec:
         physics: Physics | None = None,
         rewards: Rewards | None = None,
         limit: int | None = None,
+        par: int = 0,
     ) -> "EpisodeSpec":
-        """What is left out is the level's own, or the task's."""
+        """What is left out is the level's own, or the task's, with time for three times `par` to a far goal."""
         rules = task_named(task)
         played, goal = rules.arrange(level, level.open_cell(goal, "goal") if goal else level.goal)
         start = int(level.start[0] / TILE_PIXELS), int(level.start[1] / TILE_PIXELS)
-        limit = min(limit or rules.limit_for((level.width, level.height), start, goal), NO_LIMIT)
+        is_far = goal is not None and max(abs(goal[0] - start[0]), abs(goal[1] - start[1])) > MAZE_REACH
+        least = -(-_PARS_ALLOWED * par * is_far // rules.limit_frames)
+        limit = min(limit or max(rules.limit_for((level.width, level.height), start, goal), least), NO_LIMIT)
         labels = {"enemies_removed": True} if played is not level and _enemies_in(played) < _enemies_in(level) else {}
         return cls(task, played, physics or rules.physics_for(goal), rewards or rules.rewards, limit, goal, 0, labels)
 

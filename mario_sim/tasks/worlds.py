@@ -104,7 +104,9 @@ class Specs:
         try:
             level, labels = self.levels[number]
             physics = _changed(self._base_physics or self.task.physics_for(level.goal), self._physics_changes)
-            spec = EpisodeSpec.of(self.task.name, level, None, physics, self._rewards, self._limit)
+            spec = EpisodeSpec.of(
+                self.task.name, level, None, physics, self._rewards, self._limit, labels.get("par", 0)
+            )
         except InputError as error:
             one_of_several = isinstance(self.levels, Listed) and len(self.levels) > 1
             cause = f"{labels['level']}: {error}" if "level" in labels else str(error)

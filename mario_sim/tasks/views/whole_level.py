@@ -138,4 +138,4 @@ class WholeLevel(View):
 
     def look(self, game: Game, sprites: int) -> tuple[Grid, Cell, Bodies]:
         bodies = np.zeros(sprites + 1, BODY)
-        return game.tiles.copy(), (0, 0), bodies[: self.observe_bodies(game.buffer, bodies)]
+        return game.copy_of_tiles(), (0, 0), bodies[: self.observe_bodies(game.buffer, bodies)]
