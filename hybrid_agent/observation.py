@@ -16,7 +16,8 @@ from mario_sim.tiles import Grid, Tile
 from svp_planner import observation as svp
 from svp_planner.arrival import GoalType
 from svp_planner.network import UNIT, Features, quantize
-from svp_planner.observation import FloodFill, ObservationSpec, input_count, shared_count, tile_or_wall
+from svp_planner.observation import FloodFill, ObservationSpec, input_count, shared_count
+from svp_planner.ranges import tile_or_wall
 
 ONWARD_COLUMNS = 8
 

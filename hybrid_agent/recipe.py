@@ -13,6 +13,7 @@ from svp_planner.recipes import RECIPES, Layers, LearnerSettings, ObservationSet
 
 
 class CourseObservation(ObservationSettings):
+    ranges: Literal[False] = False
     errands: Literal[True] = Field(default=True, description="marks a stored recipe as hybrid's")
 
     def spec(self) -> ObservationSpec:
@@ -50,7 +51,7 @@ _SVP = RECIPES["svp"]
 
 RECIPE = CourseRecipe(
     physics=Physics(),
-    sight=CourseObservation(**dict(_SVP.sight.changed(ahead=9, behind=3, above=6, below=6))),
+    sight=CourseObservation(ahead=9, behind=3, above=6, below=6, margin=1, mirrored=True, most_detour=8, landing=True),
     layers=_SVP.layers,
     eyes=(96, 96, 96),
     rounds=(0.36, 0.64),

@@ -38,14 +38,17 @@ class Request(NamedTuple):
     def changed(self, defaults: _AnySettings) -> tuple[_AnySettings, set[str]]:
         """With the file's changes and then `settings`, and the dotted names of those that the user chose.
 
-        A file with every setting in it is a stored one, which holds the defaults too, so it adds no names.
+        A file with every setting in it is a stored one, which holds the defaults too, so it adds no names. It
+        replaces `defaults` whole, since settings that are newer than it must not take their new values.
         """
         if not self.settings_file:
             return defaults.changed(**self.settings), set(flattened(self.settings))
         in_file = read_yaml(self.settings_file)
-        chosen = {} if in_file.keys() >= type(defaults).model_fields.keys() else in_file
-        changed = defaults.changed_by_file(self.settings_file).changed(**self.settings)
-        return changed, {*flattened(chosen), *flattened(self.settings)}
+        changed, chosen = defaults.changed_by_file(self.settings_file), in_file
+        if in_file.keys() >= type(defaults).model_fields.keys():
+            with suppress(InputError):
+                changed, chosen = type(defaults)(**in_file), {}
+        return changed.changed(**self.settings), {*flattened(chosen), *flattened(self.settings)}
 
 
 class Monitor(Protocol):

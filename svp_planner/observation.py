@@ -1,6 +1,6 @@
 """The observation of the skill and the estimator: Mario, the tiles around him, and a waypoint.
 
-    | a window of tiles | Mario's motion | extras | the waypoint | extras |
+    | a window of tiles | Mario's motion | range readings | extras | the waypoint | extras |
 
 All before the waypoint is the same for every waypoint on one side of Mario, which the planner takes advantage of.
 """
@@ -14,9 +14,10 @@ from mario_sim.bearings import cell_of
 from mario_sim.jit import compiled, inlined, internal, kernel
 from mario_sim.kinds import Kind
 from mario_sim.snapshot import Bodies
-from mario_sim.tiles import FLOOR, SOLID, Grid, Tile
+from mario_sim.tiles import FLOOR, SOLID, Grid
 from svp_planner.arrival import GoalType
 from svp_planner.network import UNIT, Features, quantize
+from svp_planner.ranges import RANGE_FEATURES, encode_ranges, tile_or_wall
 
 
 class ObservationSpec(NamedTuple):
@@ -35,6 +36,8 @@ class ObservationSpec(NamedTuple):
     round to it are shown, and that way may be only this much longer than the direct one."""
     landing: bool
     """Mario must come to stand on a waypoint, unless it is in the air or is the goal. Otherwise touching it will do."""
+    ranges: bool = False
+    """Range readings are shown too."""
     state_extras: int = 0
     """Room for so many features of another agent's, after Mario's motion."""
     waypoint_extras: int = 0
@@ -66,7 +69,7 @@ def window_shape(spec: ObservationSpec) -> tuple[int, int]:
 @kernel
 def shared_count(spec: ObservationSpec) -> int:
     rows, columns = window_shape(spec)
-    return rows * columns + MOTION_FEATURES + spec.state_extras
+    return rows * columns + MOTION_FEATURES + RANGE_FEATURES * spec.ranges + spec.state_extras
 
 
 @kernel
@@ -99,14 +102,6 @@ def in_window(spec: ObservationSpec, across: int, down: int, margin: int) -> boo
 def is_in_range(spec: ObservationSpec, right: int, down: int) -> bool:
     """Whether the skill can still be shown a waypoint that is so many cells from Mario."""
     return in_window(spec, way_to(spec, right) * right, down, 0)
-
-
-@inlined
-def tile_or_wall(tiles: Grid, column: int, row: int) -> int:
-    """The sides of a level hold Mario in like walls."""
-    if not 0 <= column < tiles.shape[1]:
-        return Tile.STONE.value
-    return tiles[np.uint32(min(row, len(tiles) - 1)), np.uint32(column)] if row >= 0 else Tile.AIR.value
 
 
 @inlined
@@ -178,6 +173,8 @@ def encode_state(
                     UNIT if steps[np.uint32((down + 1) * (columns + 2) + across + 1)] < 0 else features[cell]
                 )
     encode_motion(mario, way, features[rows * columns :])
+    if spec.ranges:
+        encode_ranges(tiles, mario, way, features[rows * columns + MOTION_FEATURES :])
 
 
 @inlined

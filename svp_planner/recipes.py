@@ -24,6 +24,7 @@ class ObservationSettings(Settings):
     mirrored: bool
     most_detour: int = Field(ge=0, le=15)
     landing: bool
+    ranges: bool = False
 
     @model_validator(mode="before")
     @classmethod
@@ -61,6 +62,7 @@ class DQNSettings(ReplaySettings):
     caution: float = Field(default=0, ge=0, le=1e4, description="of the chance of dying, against that of arriving")
     replay_size: int = Field(default=375_000, ge=50_000, le=20_000_000, description="in decisions")
     target_refresh: int = Field(default=2500, ge=1, description="in decisions")
+    scouted_share: float = Field(default=0, ge=0, le=1, description="of trials, to far places that random play reached")
 
 
 class Planning(Settings):
@@ -70,6 +72,10 @@ class Planning(Settings):
     duration_weight: float = Field(default=0, ge=0, le=100, description="of a step's expected duration in its cost")
     long_step_weight: float = Field(default=0, ge=0, le=100, description="of the square of its duration beyond five")
     risk_weight: float = Field(default=1, gt=0, le=1000, description="of -log p in a step's cost")
+    fall_weight: float = Field(default=0, ge=0, le=100, description="added to that for each tile that Mario could fall")
+    surest_chance: float = Field(default=1, ge=0.5, le=1, description="no step counts as surer than this")
+    slack: float = Field(default=1e9, ge=0, le=1e9, description="explore ways that cost this much more than the best")
+    air_spacing: int = Field(default=2, ge=1, le=8)
     harm_weight: float = Field(default=0, ge=0, le=1e5, description="of the chance of harm in a step's cost")
     failure_cost: float = Field(default=0, ge=0, le=1000, description="added to steps like one that failed or overran")
     failure_growth: float = Field(default=0.5, ge=0, le=10, description="of that cost, with each earlier failure")
@@ -182,6 +188,9 @@ RECIPES = {
     "svp-flexi": _FLEXI,
 }
 
+EPSILON = {"svp": 0.0, **dict.fromkeys(("svp-basis", "svp-flexi"), _FLEXI.skill.final_epsilon)}
+"""While playing."""
+
 PLANNING = {
     "svp": Planning(
         k=0.2,
@@ -193,7 +202,8 @@ PLANNING = {
         shortcuts=True,
         air_waypoints=True,
         spacing=3,
+        slack=5,
     ),
-    "svp-basis": Planning(k=0.2),
-    "svp-flexi": Planning(k=0.4),
+    "svp-basis": Planning(k=0.2, surest_chance=0.99),
+    "svp-flexi": Planning(k=0.4, surest_chance=0.99),
 }

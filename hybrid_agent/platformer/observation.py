@@ -16,7 +16,8 @@ from mario_sim.tiles import CEILING, FLOOR, SOLID, Grid, Tile
 from svp_planner import observation as svp
 from svp_planner.arrival import GoalType
 from svp_planner.network import UNIT, Features, quantize
-from svp_planner.observation import ObservationSpec, input_count, tile_or_wall, window_shape
+from svp_planner.observation import ObservationSpec, input_count, window_shape
+from svp_planner.ranges import tile_or_wall
 
 _NEAR_BEHIND, _NEAR_AHEAD, _NEAR_ABOVE, _NEAR_BELOW = 2, 7, 5, 2
 _NEAR_ROWS, _NEAR_COLUMNS = _NEAR_ABOVE + 1 + _NEAR_BELOW, _NEAR_BEHIND + 1 + _NEAR_AHEAD

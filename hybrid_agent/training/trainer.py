@@ -59,6 +59,6 @@ def _files_for(out: Path, task: str) -> list[Path]:
 
 TRAINER = svp.TRAINER._replace(
     prepare=_prepare,
-    options=svp.TRAINER.options | {"task"},
+    options=svp.TRAINER.options - {"weights"} | {"task"},
     files=lambda out: [path for task in _TASKS for path in _files_for(out, task)],
 )

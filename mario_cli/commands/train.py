@@ -30,7 +30,7 @@ def train(
     also_difficulty: Annotated[
         int | None, typer.Option(metavar="D", help="Tables: take turns with this difficulty.")
     ] = None,
-    weights: Annotated[Path | None, typer.Option(metavar="DIR", help="Tables, estimator: start from these.")] = None,
+    weights: Annotated[Path | None, typer.Option(metavar="DIR", help="Start from these weights or tables.")] = None,
     controller: Annotated[
         str | None, typer.Option(metavar="module:Class", help="estimator: the controller to fit svp's estimator to.")
     ] = None,

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from mario_sim.training import Request, digest_of_files
+from mario_sim.training import Request
 from svp_planner.model import Weights, save_weights
 from svp_planner.recipes import MazeRecipe
 from svp_planner.training.dqn import MAZES
@@ -25,16 +25,10 @@ class EstimatorFitting(NetworkTraining):
 
     def __init__(self, request: Request, recipe: MazeRecipe, start: Weights) -> None:
         self._controller: Watched = request.options["controller"]
-        self._start = start
-        super().__init__(request, recipe, MAZES)
+        super().__init__(request, recipe, MAZES, start)
 
     def _new_networks(self, device: torch.device) -> dict[str, MLP]:
-        estimator = super()._new_networks(device)["estimator"]
-        layers = (*estimator.layers, estimator.head)
-        for number, layer in enumerate(layers):
-            stored = {part: self._start.arrays[f"estimator.{number}.{part}"] for part in ("weight", "bias")}
-            layer.load_state_dict({part: torch.from_numpy(array) for part, array in stored.items()})
-        return {"estimator": estimator}
+        return {"estimator": super()._new_networks(device)["estimator"]}
 
     def _new_env(self, random: np.random.Generator) -> MazeEnv:
         # The terrain grows with the skill's budget.
@@ -49,5 +43,4 @@ class EstimatorFitting(NetworkTraining):
         save_weights(self._folder, "svp", self._recipe, arrays, controller=self._controller.name)
 
     def _identity(self) -> dict[str, Any]:
-        start = digest_of_files([self._start.path])
-        return super()._identity() | {"controller": self._controller.identity, "starting estimator": start}
+        return super()._identity() | {"controller": self._controller.identity}

@@ -10,7 +10,7 @@ from mario_sim.bearings import cell_of, mirrored_action
 from mario_sim.controls import ACTION_KEYS, ACTIONS
 from mario_sim.engine.frame import play_frame
 from mario_sim.engine.loading import begin, new_world
-from mario_sim.engine.state import WORLD, Buffer, World, record_at, tiles_of
+from mario_sim.engine.state import MARIO, WORLD, Buffer, World, record_at, tiles_of
 from mario_sim.jit import inlined, internal, kernel
 from mario_sim.kinds import Outcome
 from mario_sim.levels.java_random import JavaRandom, draw, seed_random
@@ -50,6 +50,9 @@ _AIR_WAYPOINT = 12
 _FINAL_WAYPOINT = 25
 _BIG_MARIO = 4
 
+_SCOUTS, _SCOUT_STEPS = 10, 10
+_TURNS = 15  # percent of a scout's decisions
+
 
 class _EnvState(NamedTuple):
     spec: ObservationSpec
@@ -59,8 +62,11 @@ class _EnvState(NamedTuple):
     random: JavaRandom
     fill: FloodFill
     seen: Bodies
+    kept: NDArray[np.void]
+    """Mario, while scouts play."""
     uses_air: bool
     uses_big_mario: bool
+    scouted_percent: int
 
 
 class MazeEnv:
@@ -74,7 +80,8 @@ class MazeEnv:
         buffers = np.tile(new_world(level.tiles, level.spawns, None, recipe.physics, level.start), (worlds, 1))
         self._state = _EnvState(
             spec, terrains, buffers, np.zeros(worlds, _TRIAL), np.zeros(1, np.int64), new_flood_fill(spec),
-            np.zeros(1, BODY), recipe.air_practice, recipe.terrain == "varied",
+            np.zeros(1, BODY), np.zeros(1, [("mario", MARIO)]), recipe.air_practice, recipe.terrain == "varied",
+            round(100 * recipe.skill.scouted_share),
         )  # fmt: skip
         seed_random(self._state.random, int(random.integers(2**48)))
 
@@ -134,7 +141,36 @@ def _choose_waypoint(state: _EnvState, trial: Any, tiles: Grid, features: Featur
 
 
 @internal
+def _scout_waypoint(state: _EnvState, world: World, trial: Any, tiles: Grid, features: Features) -> bool:
+    """A far or high place where random runs and jumps from here have landed: hard, but known to be within reach."""
+    spec, mario, best = state.spec, world.mario, 0
+    here, level, way = cell_of(mario.x), cell_of(mario.y), 2 * draw(state.random, 2) - 1
+    ahead, state.kept[0].mario = way_to(spec, way), mario
+    encode_state(spec, tiles, state.seen, ahead, state.fill, features)
+    for _ in range(_SCOUTS):
+        heading, jump = -way if _happens(state, 2 * _TURNS) else way, _happens(state, 30)
+        for _ in range(_SCOUT_STEPS):
+            for _ in range(ACTION_FRAMES):
+                play_frame(world, ACTION_KEYS[4 * (heading + 1) + 2 * jump + 1])
+            column, row = cell_of(mario.x), cell_of(mario.y)
+            across, down = way * (column - here), row - level
+            if world.outcome != Outcome.PLAYING or down > spec.below:
+                break
+            score = (across + max(-2 * down, 0)) * (50 + draw(state.random, 50))
+            has_landed = mario.on_ground and across >= 0 and has_floor(tiles, column, row) and row < len(tiles) - 1
+            if has_landed and score > best and is_within_reach(spec, state.fill, ahead * (column - here), down):
+                best, trial.column, trial.row = score, column, row
+            heading = -heading if _happens(state, _TURNS if heading == way else 50) else heading
+            jump = _happens(state, 70) if mario.may_jump else jump and mario.vy < 0 and _happens(state, 85)
+        world.mario, world.outcome = state.kept[0].mario, Outcome.PLAYING.value
+    is_goal = _happens(state, _FINAL_WAYPOINT // 2)
+    trial.goal_type = goal_type_at(spec, tiles, state.seen, trial.column, trial.row, is_goal)
+    return best > 0
+
+
+@internal
 def _start_trial(state: _EnvState, world: World, trial: Any, features: Features) -> None:
+    scouted = state.scouted_percent > 0 and _happens(state, state.scouted_percent)
     while True:
         trial.terrain = draw(state.random, len(state.terrains))
         tiles, in_play = state.terrains[trial.terrain], tiles_of(world)
@@ -143,7 +179,11 @@ def _start_trial(state: _EnvState, world: World, trial: Any, features: Features)
                 in_play[row, column] = tiles[row, column]
         _place_mario(state, world, tiles)
         observe_mario(world, state.seen[0])
-        if world.outcome == Outcome.PLAYING and _choose_waypoint(state, trial, tiles, features):
+        if world.outcome == Outcome.PLAYING and (
+            _scout_waypoint(state, world, trial, tiles, features)
+            if scouted
+            else _choose_waypoint(state, trial, tiles, features)
+        ):
             return
 
 
@@ -155,18 +195,21 @@ def _bearing(spec: ObservationSpec, world: World, trial: Any) -> tuple[int, int,
     return way, way * across, trial.row - cell_of(world.mario.y)
 
 
+@internal
+def _encode_trial(state: _EnvState, world: World, trial: Any, features: Features) -> None:
+    way, across, down = _bearing(state.spec, world, trial)
+    observe_mario(world, state.seen[0])
+    encode_state(state.spec, state.terrains[trial.terrain], state.seen, way, state.fill, features)
+    encode_waypoint(state.spec, state.fill, across, down, trial.goal_type, features)
+
+
 @kernel
 def _observe(state: _EnvState, timestep: Timestep) -> None:
-    spec, seen, fill = state.spec, state.seen[0], state.fill
     for index in range(len(state.trials)):
         world, trial = record_at(state.buffers, index * state.buffers.shape[1], WORLD), state.trials[index]
-        features = timestep.features[index]
         if trial.age == 0:
-            _start_trial(state, world, trial, features)
-        way, across, down = _bearing(spec, world, trial)
-        observe_mario(world, seen)
-        encode_state(spec, state.terrains[trial.terrain], state.seen, way, fill, features)
-        encode_waypoint(spec, fill, across, down, trial.goal_type, features)
+            _start_trial(state, world, trial, timestep.features[index])
+        _encode_trial(state, world, trial, timestep.features[index])
 
 
 @inlined

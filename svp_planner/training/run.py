@@ -2,21 +2,24 @@
 
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from mario_sim.errors import InputError
 from mario_sim.storage import load_arrays, save_arrays
-from mario_sim.training import Monitor, Request, check_same_run, run_with_checkpoints
-from svp_planner.model import save_weights
+from mario_sim.training import Monitor, Request, check_same_run, digest_of_files, run_with_checkpoints
+from svp_planner.model import Weights, save_weights
 from svp_planner.recipes import Recipe
 from svp_planner.training.env import TrainingEnv
 from svp_planner.training.learner import Learner
 from svp_planner.training.mlp import MLP, device_named
 from svp_planner.training.supervised import EstimatorLearner, greedy_policy
 from svp_planner.training.trainer import CHECKPOINT
+from svp_planner.training.warm_start import start_from
 
 CHECKPOINT_FORMAT = 1
 NUM_ENVS = 512
@@ -50,12 +53,16 @@ class NetworkTraining:
     worlds = NUM_ENVS
     reports_a_phase = 40
 
-    def __init__(self, request: Request, recipe: Recipe, spec: TrainerSpec) -> None:
+    def __init__(self, request: Request, recipe: Recipe, spec: TrainerSpec, start: Weights | None = None) -> None:
         self._agent, self._folder, self._seed = request.agent, request.out, request.rng
         self._recipe, self._spec = recipe, spec
         torch.manual_seed(request.rng)
         torch.set_num_threads(request.options.get("jobs") or torch.get_num_threads())
         self._networks = self._new_networks(device_named(request.options.get("device", "cpu")))
+        self._start_digest = start and digest_of_files([start.path])
+        if start:
+            for name, network in self._networks.items():
+                start_from(start, name, network, recipe.sight.spec())
         self._phases = [
             Phase(name, max(round(getattr(recipe, name).decisions * share), 1), sum(recipe.rounds[:number]), share)
             for number, share in enumerate(recipe.rounds)
@@ -119,7 +126,10 @@ class NetworkTraining:
     def _learner_for(self, phase: Phase, env: TrainingEnv, random: np.random.Generator) -> Learner:
         recipe, skill, estimator = self._recipe, self._networks["skill"], self._networks["estimator"]
         if phase.network == "skill":
-            return self._spec.learner(skill, env, recipe.skill, random, phase.explored, phase.share)
+            exploration = (
+                (1, 0) if self._start_digest else (phase.explored, phase.share)
+            )  # a trained skill has explored
+            return self._spec.learner(skill, env, recipe.skill, random, *exploration)
         if recipe.warm_estimator and not self._done:
             estimator.hidden().load_state_dict(skill.hidden().state_dict())
         policy = greedy_policy(skill, getattr(recipe.skill, "caution", 0))
@@ -136,7 +146,8 @@ class NetworkTraining:
             self._curve.append(where | learner.report())
 
     def _identity(self) -> dict[str, Any]:
-        return {"agent": self._agent, "seed": self._seed, "recipe": self._recipe.model_dump(mode="json")}
+        recipe = self._recipe.model_dump(mode="json")
+        return {"agent": self._agent, "seed": self._seed, "recipe": recipe, "start": self._start_digest}
 
     def _save_weights(self) -> None:
         arrays = self._networks["skill"].exported("skill") | self._networks["estimator"].exported("estimator")
@@ -152,6 +163,8 @@ class NetworkTraining:
         if not (self._folder / CHECKPOINT).exists():
             return None
         header, arrays = load_arrays(self._folder / CHECKPOINT, _KIND, CHECKPOINT_FORMAT)
+        with suppress(InputError):  # settings that are newer than the checkpoint take their defaults
+            header["recipe"] = type(self._recipe)(**header.get("recipe", {})).model_dump(mode="json")
         check_same_run(self._folder, header, self._identity())
         return header, arrays
 

@@ -37,7 +37,8 @@ def _prepare(request: Request) -> Training:
     from svp_planner.training.dqn import MAZES
     from svp_planner.training.run import NetworkTraining
 
-    return NetworkTraining(request, recipe_for(request, RECIPES[request.agent]), MAZES)
+    start = Weights(request.agent, request.options["weights"]) if "weights" in request.options else None
+    return NetworkTraining(request, recipe_for(request, RECIPES[request.agent]), MAZES, start)
 
 
 def _prepare_fitting(request: Request) -> Training:
@@ -57,5 +58,5 @@ def _files(out: Path) -> list[Path]:
     return [out / name for name in (CHECKPOINT, FILE_NAME, CURVE_ROWS, CURVE_CHART)]
 
 
-TRAINER = Trainer(_prepare, frozenset({"physics", "budget", "device", "jobs"}), _files, extra="train")
-ESTIMATOR_TRAINER = TRAINER._replace(prepare=_prepare_fitting, options=TRAINER.options | {"controller", "weights"})
+TRAINER = Trainer(_prepare, frozenset({"physics", "budget", "device", "jobs", "weights"}), _files, extra="train")
+ESTIMATOR_TRAINER = TRAINER._replace(prepare=_prepare_fitting, options=TRAINER.options | {"controller"})

@@ -9,11 +9,17 @@ from command import MARIO, start, wait_until
 from training import refused, settings, train
 
 from mario_bringup.pipeline import make_agent
+from mario_sim import Level
 from mario_sim.errors import InputError
 from mario_sim.storage import load_arrays
 from mario_sim.tasks.episode import Episode, play
 from mario_sim.tasks.options import WorldOptions
+from mario_sim.tasks.spec import EpisodeSpec
 from mario_sim.tasks.worlds import Specs
+from mario_sim.tiles import feet_in
+from svp_planner.agents import SHIPPED
+from svp_planner.controller import Controller
+from svp_planner.model import load_model
 
 pytest.importorskip("torch", reason="the train extra is not installed")
 
@@ -42,6 +48,17 @@ def test_training_learns_resumes_after_ctrl_c_and_gives_weights_that_play(tmp_pa
     assert sum(play(agent, Episode(spec))["outcome"] == "won" for spec in mazes) >= 6  # untrained, it wins none
     with pytest.raises(InputError, match="trained for svp, not svp-basis"):
         make_agent("svp-basis", {"weights": out})
+
+
+def test_training_can_start_from_weights_with_another_window(tmp_path):
+    start = "--weights", SHIPPED / "svp", "--budget", 1e-5, *settings("rounds=[1]", "skill.learning_rate=1e-9")
+    train("svp", *start, *settings("sight.behind=5", "sight.above=7"), "--out", tmp_path / "wider")
+    old, new = (Controller(load_model("svp", folder, "skill")) for folder in (None, tmp_path / "wider"))
+    level = Level(["-" * 30] * 9 + ["X" * 9 + "---" + "X" * 18], start=feet_in((7, 8)))
+    snapshot = Episode(EpisodeSpec.of("navigation", level, (29, 8))).snapshot()
+    waypoints = [(column, row) for column in range(2, 16) for row in (4, 6, 8)]
+    assert [new.act(snapshot, each) for each in waypoints] == [old.act(snapshot, each) for each in waypoints]
+    assert "other layers" in refused("svp", *start, *settings("layers=[64]"), "--out", tmp_path / "small")
 
 
 @pytest.mark.parametrize(
