@@ -1,6 +1,7 @@
 """The local skill: the action that takes Mario toward a waypoint."""
 
 from functools import cache
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -35,10 +36,10 @@ WARM_UP = Snapshot(
 
 
 class Controller:
-    """It has no memory, so it can be started or restarted at any step."""
+    """It has no memory, so it can be started or restarted at any step. The snapshot seeds its random actions."""
 
-    def __init__(self, skill: Model) -> None:
-        self._skill, self._act = skill, _actor_for(skill.encoder)
+    def __init__(self, skill: Model, epsilon: float = 0) -> None:
+        self._skill, self._epsilon, self._act = skill, epsilon, _actor_for(skill.encoder)
 
     def warm_up(self) -> None:
         """Load the compiled code now, so that the first real decision is as quick as any."""
@@ -48,6 +49,10 @@ class Controller:
         """`noise` is added to the actions' outputs. Gumbel noise makes a sample of a policy."""
         if waypoint is None:
             return IDLE
+        if self._epsilon:
+            random = Random(repr((snapshot.frame, *snapshot.bodies[["x", "y"]][0].item())))
+            if random.random() < self._epsilon:
+                return random.randrange(ACTIONS)
         inference, _, caution = self._skill
         seen = snapshot.tiles, snapshot.bodies, *waypoint, waypoint == snapshot.goal
         return self._act(inference, caution, *seen, _NO_NOISE if noise is None else noise)

@@ -24,7 +24,6 @@ STEP = np.dtype([("source", "i4"), ("target", "i4"), ("risk", "f8"), ("duration"
 Its risk is -log p, its duration is in decisions, and its harm is the chance that Mario is hurt or killed on the way.
 """
 Steps = NDArray[np.void]
-Mask = NDArray[np.bool_]
 
 _SUCCESS, _LOG_DURATION, _HARM = range(3)  # the outputs, of which the last is optional
 _SOURCES_AT_ONCE = 512
@@ -55,12 +54,12 @@ class Estimator:
         risk, _ = self.toward(tiles, bodies, waypoint, goal)
         return Estimate(math.exp(-risk), 1 / (1 + math.exp(min(-self._inference.network.activity[-1, _HARM], 50))))
 
-    def from_state(self, tiles: Grid, bodies: Bodies, waypoints: Mask, goal: Cell) -> Steps:
+    def from_state(self, tiles: Grid, bodies: Bodies, waypoints: Grid, goal: Cell) -> Steps:
         """The steps from Mario's present state to each waypoint within reach. Their `source` is not set."""
         count = self._from_state(self._inference, tiles, bodies, waypoints, goal, False, self._steps, 0)
         return self._steps[:count].copy()
 
-    def from_cells(self, tiles: Grid, sources: NDArray[np.intp], waypoints: Mask, goal: Cell, big: bool) -> Steps:
+    def from_cells(self, tiles: Grid, sources: NDArray[np.intp], waypoints: Grid, goal: Cell, big: bool) -> Steps:
         """The steps from hypothetical states: Mario in the middle of each source, at rest or, in the air, falling."""
         imagined = np.zeros(1, BODY)
         imagined["kind"], imagined["facing"] = Kind.BIG_MARIO if big else Kind.SMALL_MARIO, 1
@@ -110,7 +109,7 @@ def _kernels_for(encoder: Encoder) -> tuple[Any, Any, Any]:
         inference: Inference,
         tiles: Grid,
         bodies: Bodies,
-        waypoints: Mask,
+        waypoints: Grid,
         goal: Cell,
         imagined: bool,
         steps: Steps,
@@ -151,7 +150,7 @@ def _kernels_for(encoder: Encoder) -> tuple[Any, Any, Any]:
         tiles: Grid,
         sources: NDArray[np.intp],
         imagined: Bodies,
-        waypoints: Mask,
+        waypoints: Grid,
         goal: Cell,
         steps: Steps,
     ) -> int:

@@ -54,7 +54,7 @@ class Planner:
 
     def __init__(self, estimator: Model, planning: Planning) -> None:
         self.planning = planning
-        self.overlay = Overlay()
+        self.overlay, self.replan_reason = Overlay(), ""
         self.estimator = Estimator(estimator)
         self._episode: int | None = None
 
@@ -65,37 +65,51 @@ class Planner:
 
     def decide(self, snapshot: Snapshot) -> Cell | None:
         """The waypoint for this step."""
+        self.replan_reason = ""
         if snapshot.goal is None:
             self.overlay = Overlay(label=NO_GOAL)
             return None
         if snapshot.outcome != "playing":
             self.overlay = Overlay()
             return None
-        self._look(snapshot, snapshot.goal)
+        change = self._look(snapshot, snapshot.goal)
         if self._step is None:
             self._replan(snapshot)
+            self.replan_reason = change or ("no_plan" if self._step else "")
         elif self._has_arrived(snapshot, self._map.cell(self._step.waypoint)):
             self._move_on(snapshot, self._step)
-        elif self._has_failed(snapshot, self._step):
+        elif failure := self._failure_of(snapshot, self._step):
+            self.replan_reason = failure
             self._blame({self._step.origin, self._foothold}, self._step.waypoint)
             self._replan(snapshot)
         elif self.planning.shortcuts:
             self._take_any_shortcut(snapshot, self._step)
         return self.overlay.plan[0] if self.overlay.plan else None
 
-    def _look(self, snapshot: Snapshot, goal: Cell) -> None:
-        mario = snapshot.bodies[0]
+    def costs_to_goal(self, columns: range) -> dict[Cell, float]:
+        """Of the waypoints that it has had to consider."""
+        return self._map.known_costs(columns) if self.overlay.plan else {}
+
+    def _look(self, snapshot: Snapshot, goal: Cell) -> str:
+        """Returns what has changed that ends the step under way, if anything has."""
+        mario, change = snapshot.bodies[0], ""
         big, position = mario["kind"] != Kind.SMALL_MARIO, (float(mario["x"]), float(mario["y"]))
-        fresh = snapshot.step == 0 or snapshot.episode != self._episode or big != self._map.big
-        if fresh or snapshot.tiles.shape != self._map.tiles.shape:
-            self._episode, self._position, fresh = snapshot.episode, position, True
+        is_new = (
+            snapshot.step == 0 or snapshot.episode != self._episode or snapshot.tiles.shape != self._map.tiles.shape
+        )
+        if fresh := is_new or big != self._map.big:
+            self._episode, self._position, change = snapshot.episode, position, "start" if is_new else "size_changed"
             self._map: Roadmap = Roadmap(self.estimator, self.planning, snapshot.tiles, goal, bool(big))
-        if fresh or self._map.update(snapshot.tiles, goal):
+        else:
+            cause = "map_changed" if goal == self._map.goal else "goal_moved"
+            change = cause if self._map.update(snapshot.tiles, goal) else ""
+        if change:
             self._step: _Step | None = None
             self._failures = self._waits = 0
         if fresh or mario["on_ground"]:
             self._foothold = self._map.number(snapshot.mario_cell)
         self._before, self._position = self._position, position
+        return change
 
     def _has_arrived(self, snapshot: Snapshot, waypoint: Cell) -> bool:
         if waypoint == snapshot.goal:
@@ -111,12 +125,14 @@ class Planner:
     def _estimate(self, snapshot: Snapshot, waypoint: int) -> tuple[float, float]:
         return self.estimator.toward(snapshot.tiles, snapshot.bodies, self._map.cell(waypoint), self._map.goal)
 
-    def _has_failed(self, snapshot: Snapshot, step: _Step) -> bool:
+    def _failure_of(self, snapshot: Snapshot, step: _Step) -> str:
         """The paper's replanning rule, and a deadline where failures are remembered."""
-        if not self._is_in_range(snapshot, self._map.cell(step.waypoint)) or snapshot.step > step.deadline:
-            return True
+        if not self._is_in_range(snapshot, self._map.cell(step.waypoint)):
+            return "out_of_range"
+        if snapshot.step > step.deadline:
+            return "overdue"
         risk, _ = self._estimate(snapshot, step.waypoint)
-        return 0 < math.exp(min(step.risk - risk, 0)) <= self.planning.k
+        return "chance_fell" if 0 < math.exp(min(step.risk - risk, 0)) <= self.planning.k else ""
 
     def _blame(self, sources: set[int], target: int) -> None:
         self._failures += 1
@@ -125,15 +141,15 @@ class Planner:
 
     def _best_step(self, snapshot: Snapshot) -> _Option | None:
         """The first step of the cheapest plan."""
-        steps = self.estimator.from_state(snapshot.tiles, snapshot.bodies, self._map.waypoints, self._map.goal)
+        steps = self.estimator.from_state(snapshot.tiles, snapshot.bodies, self._map.places, self._map.goal)
         steps["source"] = self._foothold
-        totals = self._map.costs_of(steps) + self._map.cost_to_goal[steps["target"]]
+        costs = self._map.costs_of(steps)
         if self._must_leave(snapshot):
-            totals[steps["target"] == self._foothold] = np.inf
-        if not np.isfinite(totals).any():
+            costs[steps["target"] == self._foothold] = np.inf
+        if not (best := self._map.cheapest(steps["target"].copy(), costs)):
             return None
-        _, waypoint, risk, duration, _ = steps[totals.argmin()].item()
-        return _Option(waypoint, risk, duration, totals.min())
+        _, waypoint, risk, duration, _ = steps[best[0]].item()
+        return _Option(waypoint, risk, duration, best[1])
 
     def _must_leave(self, snapshot: Snapshot) -> bool:
         """A step to where he stands is sure and short, so it is often the cheapest, but it only brings him to rest."""
@@ -155,22 +171,24 @@ class Planner:
         elif following is not None and self._is_in_range(snapshot, self._map.cell(following)):
             self._begin(snapshot, following, *self._estimate(snapshot, following))
         else:
+            self.replan_reason = "arrived"
             self._replan(snapshot)
 
     def _choose_the_way_on(self, snapshot: Snapshot, reached: int) -> None:
         """If the best step leads back, the map was too hopeful about this waypoint, and would send him here again."""
-        best = self._replan(snapshot)
+        best, self.replan_reason = self._replan(snapshot), "arrived"
         self._waits = self._waits + 1 if best and best.waypoint == reached else 0
         if best and not self._waits and not self._is_further(best.waypoint, reached) and self.planning.failure_cost:
             self._map.correct(reached, best.cost)
 
     def _is_further(self, waypoint: int, than: int) -> bool:
-        return bool(self._map.cost_to_goal[waypoint] < self._map.cost_to_goal[than])
+        return self._map.cost_to_goal(waypoint) < self._map.cost_to_goal(than)
 
     def _take_any_shortcut(self, snapshot: Snapshot, step: _Step) -> None:
         """Only to a waypoint that is nearer the goal, so that changes of mind cannot go round in circles."""
         best = self._best_step(snapshot)
         if best and self._is_further(best.waypoint, step.waypoint):
+            self.replan_reason = "shortcut"
             self._begin(snapshot, best.waypoint, best.risk, best.duration)
 
     def _begin(self, snapshot: Snapshot, waypoint: int, risk: float, duration: float) -> None:

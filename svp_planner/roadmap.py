@@ -1,32 +1,28 @@
-"""The graph of estimated steps between waypoints, and the cheapest way from each one to the goal."""
+"""The graph of estimated steps between waypoints, which grows only where a plan may go, and what each step costs."""
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
 
-from mario_sim.jit import kernel
-from mario_sim.tiles import FLOOR, SOLID, Cell, Grid, Tile, standing_cells
-from svp_planner.estimator import STEP, Estimator, Mask, Steps
+from mario_sim.jit import inlined, kernel
+from mario_sim.tiles import FLOOR, SOLID, Cell, Grid
+from svp_planner import graph_search
+from svp_planner.estimator import Estimator, Steps
+from svp_planner.graph_search import MOST_CLOSED
 from svp_planner.recipes import Planning
+from svp_planner.waypoints import Place, mark_places
 
 Costs = NDArray[np.float64]
 
 _FAILURE = np.dtype([("source", "i4"), ("target", "i4"), ("cost", "f8")])
+_WEIGHTS = "duration_weight", "long_step_weight", "risk_weight", "fall_weight", "harm_weight", "air_cost", "pit_cost"
 _PASSABILITY = SOLID.astype(np.uint8) + FLOOR
-_LEAST_COST = 1e-6  # Dijkstra takes a cost of 0 for a missing edge
+_LEAST_COST = 1e-6  # so that no cheapest way goes round in a circle
 _SHORT_STEP = 5  # decisions
 _CORRECTION_MARGIN = 1  # so that the waypoint does not tie with the step that leaves it
-
-
-def _air_lattice(tiles: Grid) -> Mask:
-    """A sparse grid of cells that are high above any floor, with one in every shaft however narrow."""
-    open_air = ~FLOOR[tiles] & (tiles != Tile.BURIED)
-    high = np.zeros_like(open_air)
-    high[:-3] = open_air[:-3] & open_air[1:-2] & open_air[2:-1] & open_air[3:]
-    high[np.arange(len(high)) % 3 != 0] = False
-    high[:, 1::2] &= ~high[:, :-1:2]
-    return high
+_BLAME_REACH = 6
+_DEEPEST_FALL = 16
+_DECISIONS_A_TILE = 0.5  # at top speed it is 0.41
+_FIRST_ESTIMATES, _LATER_ESTIMATES = 18_000, 2_000  # steps, for one decision
 
 
 class Roadmap:
@@ -34,11 +30,21 @@ class Roadmap:
 
     def __init__(self, estimator: Estimator, planning: Planning, tiles: Grid, goal: Cell, big: bool) -> None:
         self._estimator, self._planning = estimator, planning
-        self.tiles, self.goal, self.big = tiles, goal, big
-        self._width = tiles.shape[1]
-        self._steps: Steps = np.empty(0, STEP)
+        self.tiles, self.big, self._width = tiles, big, tiles.shape[1]
+        self._weights = (*(float(getattr(planning, name)) for name in _WEIGHTS), -np.log(planning.surest_chance))
+        self.places = np.empty(tiles.shape, np.uint8)
+        self._wanted = np.empty(MOST_CLOSED, np.intp)
+        self._aim_at(goal)
+
+    def _aim_at(self, goal: Cell) -> None:
+        self.goal, planning = goal, self._planning
         self._failures: NDArray[np.void] = np.empty(0, _FAILURE)
-        self._estimate_columns(np.ones(self._width, bool))
+        self._sources: list[int] = []
+        self._edge_count, self._allowance, self._is_stale = 1, _FIRST_ESTIMATES, True
+        self._mark(0, self._width)
+        surest_step = planning.risk_weight * self._weights[-1] / self._estimator.spec.ahead
+        tile_cost = _DECISIONS_A_TILE * planning.duration_weight + surest_step
+        self._graph = graph_search.new_graph(self.tiles, goal, tile_cost)
 
     def number(self, cell: Cell) -> int:
         return cell[1] * self._width + cell[0]
@@ -47,88 +53,123 @@ class Roadmap:
         return int(number % self._width), int(number // self._width)
 
     def update(self, tiles: Grid, goal: Cell) -> bool:
-        """Estimate again near whatever has changed. True if anything had."""
-        if goal == self.goal and tiles.tobytes() == self.tiles.tobytes():
-            return False
-        changed = (_PASSABILITY[tiles] != _PASSABILITY[self.tiles]).any(0)
+        """Forget the steps near tiles that have changed, or all of them if the goal has. True if anything had."""
+        before, self.tiles = self.tiles, tiles
         if goal != self.goal:
-            changed[[goal[0], self.goal[0]]] = True
-            self._failures = self._failures[:0]
-        self.tiles, self.goal = tiles, goal
-        if not changed.any():
+            self._aim_at(goal)
+            return True
+        if tiles is before or not len(changed := np.flatnonzero(tiles != before)):
             return False
-        reach = max(self._estimator.spec.ahead, self._estimator.spec.behind) + 1
-        self._estimate_columns(np.convolve(changed, np.ones(2 * reach + 1))[reach:-reach] > 0)
+        columns = changed[_PASSABILITY[tiles.flat[changed]] != _PASSABILITY[before.flat[changed]]] % self._width
+        if not len(columns):
+            return False
+        self._mark(columns.min() - 1, columns.max() + 1)
+        reach, sources = max(self._estimator.spec.ahead, self._estimator.spec.behind) + 1, np.array(self._sources)
+        near = abs(sources[:, None] % self._width - columns).min(1, initial=self._width) <= reach
+        nodes = self._graph.nodes
+        nodes["first"][sources[near].astype(np.intp)] = 0
+        nodes["learned"][self._sources] = nodes["correction"][self._sources] = 0
+        self._sources, self._is_stale = sources[~near].tolist(), True
         return True
 
     def blame(self, sources: set[int], target: int) -> None:
         """Steps like these cost more from now on, and more again with each failure of the episode."""
         cost = self._planning.failure_cost * (1 + self._planning.failure_growth * len(self._failures))
         failures = np.array([(source, target, cost) for source in sorted(sources)], _FAILURE)
-        self._failures = np.concatenate([self._failures, failures])
-        _surcharge(self._steps, failures, self._width, self._backward.data)
-        self._search()
+        self._failures, self._is_stale = np.concatenate([self._failures, failures]), True
+        edges = self._graph.edges[1 : self._edge_count]
+        _surcharge(edges, failures, self._width, edges["cost"])
 
     def correct(self, source: int, cost: float) -> None:
         """The way on from this waypoint has proved to cost so much. That holds until the map changes."""
-        shortfall = max(cost - self.cost_to_goal[source], 0)
-        self._backward.data[self._steps["source"] == source] += shortfall + _CORRECTION_MARGIN
-        self._search()
+        self._graph.nodes["correction"][source] += max(cost - self.cost_to_goal(source), 0) + _CORRECTION_MARGIN
+        self._is_stale = True
 
     def costs_of(self, steps: Steps) -> Costs:
-        planning = self._planning
-        costs = planning.duration_weight * steps["duration"] + planning.risk_weight * steps["risk"] + _LEAST_COST
-        costs += planning.harm_weight * steps["harm"]
-        costs += planning.long_step_weight * np.maximum(steps["duration"] - _SHORT_STEP, 0) ** 2
-        if planning.air_waypoints:
-            costs += self._air_costs[steps["target"]]
+        costs = np.empty(len(steps))
+        _price(steps, self.tiles, self.places, self._weights, costs)
         _surcharge(steps, self._failures, self._width, costs)
         return costs
 
+    def cheapest(self, waypoints: NDArray[np.int32], costs: Costs) -> tuple[int, float] | None:
+        """Which of these first steps begins the cheapest way to the goal, and what that way costs."""
+        best, total = graph_search.cheapest(self._graph, waypoints, costs)
+        if len(waypoints) and (
+            self._is_stale or (best >= 0 and not graph_search.leads_far(self._graph, waypoints[best]))
+        ):
+            self._search(waypoints, costs)
+            best, total = graph_search.cheapest(self._graph, waypoints, costs)
+        return None if best < 0 else (best, total)
+
+    def cost_to_goal(self, waypoint: int) -> float:
+        return graph_search.cost_to_goal(self._graph, waypoint)
+
+    def known_costs(self, columns: range) -> dict[Cell, float]:
+        """To the goal, from each waypoint of the latest search."""
+        cells = np.append(self._graph.closed[: self._graph.search["closed"][0]], self._graph.goal)
+        cells = cells[(cells % self._width >= columns.start) & (cells % self._width < columns.stop)]
+        return dict(zip(map(self.cell, cells.tolist()), self._graph.nodes["learned"][cells].tolist(), strict=True))
+
     def after(self, waypoint: int) -> int | None:
         """The next waypoint on the way to the goal."""
-        return None if self._next[waypoint] < 0 else int(self._next[waypoint])
+        edge = graph_search.edge_from(self._graph, waypoint)
+        return int(self._graph.edges["target"][edge]) if edge else None
 
     def route_from(self, waypoint: int) -> tuple[list[Cell], list[float]]:
-        """The waypoints after this one, and the chance of the step to each."""
-        cells, chances = [], []
-        while (following := self.after(waypoint)) is not None:
-            cells.append(self.cell(following))
-            chances.append(float(self._chance_of_next[waypoint]))
-            waypoint = following
-        return cells, chances
+        """The waypoints after this one, as far as they are known, and the chance of the step to each."""
+        edges = self._graph.edges[self._wanted[: graph_search.route(self._graph, waypoint, self._wanted)]]
+        return [*map(self.cell, edges["target"].tolist())], np.exp(-edges["risk"]).tolist()
 
-    def _estimate_columns(self, columns: Mask) -> None:
-        standing = standing_cells(self.tiles)
-        inner = standing[:, :-2] & standing[:, 2:] & (np.arange(1, self._width - 1) % self._planning.spacing != 0)
-        standing[:, 1:-1] &= ~inner
-        air = _air_lattice(self.tiles) & self._planning.air_waypoints
-        air[self.goal[1], self.goal[0]] = False
-        over_a_pit = ~np.logical_or.accumulate(FLOOR[self.tiles[::-1]])[::-1]
-        self._air_costs = (air * np.where(over_a_pit, self._planning.pit_cost, self._planning.air_cost)).ravel()
-        self.waypoints = standing | air
-        self.waypoints[self.goal[1], self.goal[0]] = True
-        sources = np.flatnonzero(self.waypoints & columns)
-        fresh = self._estimator.from_cells(self.tiles, sources, self.waypoints, self.goal, self.big)
-        kept = self._steps[~columns[self._steps["source"] % self._width]]
-        self._steps = np.concatenate([kept, fresh]) if len(kept) else fresh
-        # In order of their targets, the steps are the rows of the backward graph as they stand.
-        self._steps = self._steps.take(np.argsort(self._steps["target"], kind="stable"))
-        rows = np.searchsorted(self._steps["target"], np.arange(self.tiles.size + 1)).astype(np.int32)
-        self._backward = csr_array(
-            (self.costs_of(self._steps), self._steps["source"].copy(), rows), (self.tiles.size,) * 2
+    def _mark(self, first: int, last: int) -> None:
+        planning = self._planning
+        mark_places(
+            self.tiles, first, last, planning.spacing, planning.air_spacing * planning.air_waypoints, self.places
         )
-        self._search()
+        self.places[self.goal[1], self.goal[0]] = Place.SURE
 
-    def _search(self) -> None:
-        """One search backward from the goal serves every replan."""
-        steps, cells = self._steps, self.tiles.size
-        self.cost_to_goal, self._next = dijkstra(
-            self._backward, indices=self.number(self.goal), return_predecessors=True
-        )
-        taken = steps.compress(self._next[steps["source"]] == steps["target"])
-        self._chance_of_next = np.zeros(cells)
-        self._chance_of_next[taken["source"]] = np.exp(-taken["risk"])
+    def _search(self, waypoints: NDArray[np.int32], costs: Costs) -> None:
+        """It estimates only so many steps. If those do not reach far, the next decision goes on with it."""
+        most, self._allowance = self._edge_count + self._allowance, _LATER_ESTIMATES
+        graph_search.begin_search(self._graph, waypoints, costs)
+        while count := graph_search.advance_search(
+            self._graph, self._planning.slack, self._edge_count < most, self._wanted
+        ):
+            self._estimate(self._wanted[:count])
+        graph_search.end_search(self._graph)
+        self._is_stale = False
+
+    def _estimate(self, sources: NDArray[np.intp]) -> None:
+        steps = self._estimator.from_cells(self.tiles, sources, self.places, self.goal, self.big)
+        first, self._edge_count = self._edge_count, self._edge_count + len(steps)
+        if self._edge_count > len(self._graph.edges):
+            self._graph = self._graph._replace(edges=np.resize(self._graph.edges, 2 * self._edge_count))
+        graph_search.add_edges(self._graph, first, sources, steps, self.costs_of(steps))
+        self._sources += sources.tolist()
+
+
+@inlined
+def _fall_between(tiles: Grid, source: int, target: int) -> int:
+    """How many tiles below the step's lower end Mario could land, if he fell on the way."""
+    (row, column), (to_row, to_column) = divmod(source, tiles.shape[1]), divmod(target, tiles.shape[1])
+    deepest, lower = 0, max(row, to_row)
+    for across in range(max(min(column, to_column) - 1, 0), min(max(column, to_column) + 2, tiles.shape[1])):
+        depth = 0
+        while depth < _DEEPEST_FALL and not FLOOR[tiles[min(lower + depth + 1, len(tiles) - 1), across]]:
+            depth += 1
+        deepest = max(deepest, depth)
+    return deepest
+
+
+@kernel
+def _price(steps: Steps, tiles: Grid, places: Grid, weights: tuple[float, ...], costs: Costs) -> None:
+    duration_weight, long_step_weight, risk_weight, fall_weight, harm_weight, air_cost, pit_cost, least_risk = weights
+    for index in range(len(steps)):
+        step = steps[index]
+        fall = fall_weight * _fall_between(tiles, step.source, step.target) if fall_weight else 0
+        cost = duration_weight * step.duration + (risk_weight + fall) * max(step.risk, least_risk) + _LEAST_COST
+        cost += harm_weight * step.harm + long_step_weight * max(step.duration - _SHORT_STEP, 0) ** 2
+        place = places[divmod(step.target, places.shape[1])]
+        costs[index] = cost + (air_cost if place == Place.AIR else pit_cost if place == Place.OVER_A_PIT else 0)
 
 
 @kernel
@@ -141,4 +182,4 @@ def _surcharge(steps: Steps, failures: NDArray[np.void], width: int, costs: Cost
             if apart <= 2:
                 rise = abs(step.source // width - failure.source // width)
                 apart += abs(step.source % width - failure.source % width) + 2 * rise
-                costs[index] += failure.cost * max(1 - apart / 6, 0)
+                costs[index] += failure.cost * max(1 - apart / _BLAME_REACH, 0)

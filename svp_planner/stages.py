@@ -10,7 +10,7 @@ from mario_sim.training import refuse_without_effect
 from svp_planner.controller import Controller
 from svp_planner.model import load_model
 from svp_planner.planner import Planner
-from svp_planner.recipes import PLANNING, Planning
+from svp_planner.recipes import EPSILON, PLANNING, Planning
 
 
 class Networks(Settings):
@@ -19,6 +19,10 @@ class Networks(Settings):
 
 class PlannerSettings(Planning, Networks):
     pass
+
+
+class ControllerSettings(Networks):
+    epsilon: float = Field(ge=0, le=1, description="the chance that an action is a random one")
 
 
 class PlannerStage(Planner):
@@ -31,8 +35,8 @@ class PlannerStage(Planner):
 
 
 class ControllerStage(Controller):
-    Settings = Networks
+    Settings = ControllerSettings
 
     def __init__(self, agent: str, /, **changes: Any) -> None:
-        self.settings = Networks(**changes)
-        super().__init__(load_model(agent, self.settings.weights, "skill"))
+        self.settings = ControllerSettings(epsilon=EPSILON[agent]).changed(**changes)
+        super().__init__(load_model(agent, self.settings.weights, "skill"), self.settings.epsilon)

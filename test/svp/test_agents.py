@@ -58,6 +58,15 @@ def test_keys_replay_on_a_plain_game_and_do_not_depend_on_earlier_episodes():
     assert (game.mario.x // 16, game.mario.y // 16) == specs[0].goal
 
 
+def test_the_papers_agents_keep_exploring_and_still_play_a_maze_the_same_way_twice():
+    specs = list(Specs.of(WorldOptions(maze="0-4", family="paper"), "navigation"))
+    first, again, greedy = (
+        [play(agent, Episode(spec))["keys"] for spec in specs]
+        for agent in (make_agent("svp-flexi"), make_agent("svp-flexi"), make_agent("svp-flexi", {"epsilon": 0}))
+    )
+    assert first == again != greedy
+
+
 def test_a_fall_longer_than_the_window_needs_waypoints_in_the_air():
     level = Level(["#-----#", "###-###", *["###-###"] * 25, "#-----#", "#######"], start=feet_in((1, 0)))
     spec, blind = EpisodeSpec.of("navigation", level, (5, 27)), make_agent("svp", {"air_waypoints": False})
