@@ -9,7 +9,7 @@ from mario_bringup.executables import die_quietly_on_interrupt
 def make_app() -> Any:
     import typer
 
-    from mario_cli.commands import evaluate, look, replay, reproduce, run, solve, train
+    from mario_cli.commands import compare, evaluate, look, replay, reproduce, run, solve, train
     from mario_cli.commands.options import Command
 
     app = typer.Typer(
@@ -21,7 +21,15 @@ def make_app() -> Any:
     )
     app.command(cls=Command)(run.run)
     app.command("eval", cls=Command)(evaluate.evaluate)
-    for command in (solve.solve, train.train, replay.replay, look.play, look.show, reproduce.reproduce):
+    for command in (
+        compare.compare,
+        solve.solve,
+        train.train,
+        replay.replay,
+        look.play,
+        look.show,
+        reproduce.reproduce,
+    ):
         app.command(cls=Command)(command)
     return app
 

@@ -26,9 +26,9 @@ def chart(path: Path, title: str, rows: int = 1, columns: int = 1, **sharing: An
         figure.savefig(file, format="png")
 
 
-def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
+def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, Any]], **dialect: Any) -> None:
     text = io.StringIO()
-    writer = csv.DictWriter(text, columns, lineterminator="\n")
+    writer = csv.DictWriter(text, columns, lineterminator="\n", **dialect)
     writer.writeheader()
     writer.writerows(rows)
     with replacing(path) as file:

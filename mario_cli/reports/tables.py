@@ -11,7 +11,12 @@ def markdown_table(heads: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
 
 
-def share_with_interval(successes: int, count: int) -> str:
-    """With its 95% Wilson interval."""
+def wilson_interval(successes: int, count: int) -> tuple[float, float]:
+    """At 95%."""
     low, high = binomtest(successes, count).proportion_ci(method="wilson")
+    return float(low), float(high)
+
+
+def share_with_interval(successes: int, count: int) -> str:
+    low, high = wilson_interval(successes, count)
     return f"{successes / count:.1%} ({100 * low:.1f} to {100 * high:.1f})"

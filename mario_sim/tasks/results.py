@@ -19,6 +19,7 @@ Result = dict[str, Any]
 
 _LINE_START = b'{"format": '
 _MOST_LINE_BYTES = 200_000_000
+_MOST_FIGURE = 1e300  # JSON as Python reads it also has NaN, and whole numbers of any size
 _ESSENTIAL = {"id": int, "task": str, "outcome": str, "frames": int, "steps": int, "return": int | float, "keys": str}
 
 
@@ -88,6 +89,7 @@ class ResultsReader:
         if not isinstance(result, dict) or "format" not in result:
             raise InputError(f"{self.place} is not a result")
         check_format(self.place, result["format"], FORMAT)
-        if wrong := [key for key, kind in _ESSENTIAL.items() if not isinstance(result.get(key), kind)]:
+        wrong = [key for key, kind in _ESSENTIAL.items() if not isinstance(result.get(key), kind)]
+        if wrong := wrong or [key for key in ("frames", "return") if not abs(result[key]) < _MOST_FIGURE]:
             raise InputError(f"{self.place} has no valid '{wrong[0]}'")
         return result
