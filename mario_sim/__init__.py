@@ -44,3 +44,10 @@ def register_environment(id: str, task: str) -> None:
 for _task, _id in tasks.BUILT_IN.items():
     if _id:
         register_environment(_id, _task)
+
+gymnasium.register(
+    "InfiniteMario/Skill-v0",
+    entry_point="svp_planner.training.skill_env:SkillEnv",
+    vector_entry_point="svp_planner.training.skill_env:SkillVectorEnv",
+    kwargs={"task": "navigation"},
+)

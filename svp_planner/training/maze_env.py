@@ -54,7 +54,7 @@ _SCOUTS, _SCOUT_STEPS = 10, 10
 _TURNS = 15  # percent of a scout's decisions
 
 
-class _EnvState(NamedTuple):
+class EnvState(NamedTuple):
     spec: ObservationSpec
     terrains: Grid
     buffers: Buffer
@@ -70,35 +70,36 @@ class _EnvState(NamedTuple):
 
 
 class MazeEnv:
-    def __init__(self, recipe: MazeRecipe, worlds: int, random: Generator) -> None:
-        count = min(recipe.skill.decisions // _DECISIONS_A_TERRAIN + 100, _MOST_TERRAINS)
-        terrains = training_terrain(recipe.terrain, count, random)
+    def __init__(self, recipe: MazeRecipe, worlds: int, random: Generator, terrains: Grid | None = None) -> None:
+        if terrains is None:
+            count = min(recipe.skill.decisions // _DECISIONS_A_TERRAIN + 100, _MOST_TERRAINS)
+            terrains = training_terrain(recipe.terrain, count, random)
         spec = recipe.sight.spec()
         self.worlds, self.features = worlds, input_count(spec)
         self._by_distance = recipe.skill.reward == "distance"
         level = Level.from_grids(terrains[0])
         buffers = np.tile(new_world(level.tiles, level.spawns, None, recipe.physics, level.start), (worlds, 1))
-        self._state = _EnvState(
+        self.state = EnvState(
             spec, terrains, buffers, np.zeros(worlds, _TRIAL), np.zeros(1, np.int64), new_flood_fill(spec),
             np.zeros(1, BODY), np.zeros(1, [("mario", MARIO)]), recipe.air_practice, recipe.terrain == "varied",
             round(100 * recipe.skill.scouted_share),
         )  # fmt: skip
-        seed_random(self._state.random, int(random.integers(2**48)))
+        seed_random(self.state.random, int(random.integers(2**48)))
 
     def observe(self, timestep: Timestep) -> None:
-        _observe(self._state, timestep)
+        _observe(self.state, timestep)
 
     def play(self, timestep: Timestep, trial_steps: int) -> None:
-        _play(self._state, timestep, trial_steps, self._by_distance)
+        _play(self.state, timestep, trial_steps, self._by_distance)
 
 
 @inlined
-def _happens(state: _EnvState, percent: int) -> bool:
+def _happens(state: EnvState, percent: int) -> bool:
     return draw(state.random, 100) < percent
 
 
 @internal
-def _place_mario(state: _EnvState, world: World, tiles: Grid) -> None:
+def _place_mario(state: EnvState, world: World, tiles: Grid) -> None:
     """At rest, as the planner imagines him, or in the middle of some random moves."""
     in_air = state.uses_air and _happens(state, _AIR_START)
     while True:
@@ -119,7 +120,7 @@ def _place_mario(state: _EnvState, world: World, tiles: Grid) -> None:
 
 
 @internal
-def _choose_waypoint(state: _EnvState, trial: Any, tiles: Grid, features: Features) -> bool:
+def _choose_waypoint(state: EnvState, trial: Any, tiles: Grid, features: Features) -> bool:
     """Any cell that the planner might ask for, if there is one on the side that is drawn."""
     spec, mario = state.spec, state.seen[0]
     way = way_to(spec, draw(state.random, 2) - 1)
@@ -141,7 +142,7 @@ def _choose_waypoint(state: _EnvState, trial: Any, tiles: Grid, features: Featur
 
 
 @internal
-def _scout_waypoint(state: _EnvState, world: World, trial: Any, tiles: Grid, features: Features) -> bool:
+def _scout_waypoint(state: EnvState, world: World, trial: Any, tiles: Grid, features: Features) -> bool:
     """A far or high place where random runs and jumps from here have landed: hard, but known to be within reach."""
     spec, mario, best = state.spec, world.mario, 0
     here, level, way = cell_of(mario.x), cell_of(mario.y), 2 * draw(state.random, 2) - 1
@@ -169,7 +170,7 @@ def _scout_waypoint(state: _EnvState, world: World, trial: Any, tiles: Grid, fea
 
 
 @internal
-def _start_trial(state: _EnvState, world: World, trial: Any, features: Features) -> None:
+def start_trial(state: EnvState, world: World, trial: Any, features: Features) -> None:
     scouted = state.scouted_percent > 0 and _happens(state, state.scouted_percent)
     while True:
         trial.terrain = draw(state.random, len(state.terrains))
@@ -188,7 +189,7 @@ def _start_trial(state: _EnvState, world: World, trial: Any, features: Features)
 
 
 @inlined
-def _bearing(spec: ObservationSpec, world: World, trial: Any) -> tuple[int, int, int]:
+def bearing(spec: ObservationSpec, world: World, trial: Any) -> tuple[int, int, int]:
     """Which way is ahead, and how far ahead and down the waypoint is."""
     across = trial.column - cell_of(world.mario.x)
     way = way_to(spec, across)
@@ -196,19 +197,19 @@ def _bearing(spec: ObservationSpec, world: World, trial: Any) -> tuple[int, int,
 
 
 @internal
-def _encode_trial(state: _EnvState, world: World, trial: Any, features: Features) -> None:
-    way, across, down = _bearing(state.spec, world, trial)
+def _encode_trial(state: EnvState, world: World, trial: Any, features: Features) -> None:
+    way, across, down = bearing(state.spec, world, trial)
     observe_mario(world, state.seen[0])
     encode_state(state.spec, state.terrains[trial.terrain], state.seen, way, state.fill, features)
     encode_waypoint(state.spec, state.fill, across, down, trial.goal_type, features)
 
 
 @kernel
-def _observe(state: _EnvState, timestep: Timestep) -> None:
+def _observe(state: EnvState, timestep: Timestep) -> None:
     for index in range(len(state.trials)):
         world, trial = record_at(state.buffers, index * state.buffers.shape[1], WORLD), state.trials[index]
         if trial.age == 0:
-            _start_trial(state, world, trial, timestep.features[index])
+            start_trial(state, world, trial, timestep.features[index])
         _encode_trial(state, world, trial, timestep.features[index])
 
 
@@ -226,27 +227,28 @@ def _is_over_a_pit(world: World) -> bool:
 
 
 @inlined
-def _try_action(spec: ObservationSpec, world: World, trial: Any, action: int) -> End:
+def try_action(spec: ObservationSpec, world: World, trial: Any, action: int) -> End:
+    """The action is as the skill sees it, so it may be mirrored."""
     mario, waypoint = world.mario, (trial.column, trial.row)
-    keys = ACTION_KEYS[mirrored_action(action, _bearing(spec, world, trial)[0])]
+    keys = ACTION_KEYS[mirrored_action(action, bearing(spec, world, trial)[0])]
     for frame in range(ACTION_FRAMES):
         play_frame(world, keys)
         # A touch counts in any frame, as the task's goal does. A landing counts when the planner would see it.
         counts, now = trial.goal_type == GoalType.TOUCH or frame == ACTION_FRAMES - 1, (mario.x, mario.y)
         if counts and has_arrived(trial.goal_type, waypoint, now, now, mario.vx, mario.on_ground, STRICT):
             return End.ARRIVED
-    _, across, down = _bearing(spec, world, trial)
+    _, across, down = bearing(spec, world, trial)
     if world.outcome == Outcome.PLAYING and in_window(spec, across, down, 0):
         return End.GOES_ON
     return End.HURT if _is_over_a_pit(world) else End.FAILED
 
 
 @kernel
-def _play(state: _EnvState, timestep: Timestep, trial_steps: int, by_distance: bool) -> None:
+def _play(state: EnvState, timestep: Timestep, trial_steps: int, by_distance: bool) -> None:
     for index in range(len(state.trials)):
         world, trial = record_at(state.buffers, index * state.buffers.shape[1], WORLD), state.trials[index]
         before = _distance(world, trial) if by_distance else 0.0
-        end = _try_action(state.spec, world, trial, timestep.actions[index]) if trial.age < trial_steps else End.CUT
+        end = try_action(state.spec, world, trial, timestep.actions[index]) if trial.age < trial_steps else End.CUT
         timestep.rewards[index] = before - _distance(world, trial) if by_distance else end == End.ARRIVED
         timestep.ends[index], timestep.ages[index] = end.value, trial.age
         trial.age = trial.age + 1 if end == End.GOES_ON else 0

@@ -12,11 +12,11 @@ from mario_sim.tasks.views.whole_level import observe_mario
 from mario_sim.tiles import Cell
 from svp_planner.arrival import GoalType
 from svp_planner.observation import waypoint_type
-from svp_planner.training.maze_env import _bearing, _EnvState
+from svp_planner.training.maze_env import EnvState, bearing
 
 
 @kernel
-def _observe_marios(state: _EnvState, bodies: Bodies, are_goals: NDArray[np.bool_]) -> None:
+def _observe_marios(state: EnvState, bodies: Bodies, are_goals: NDArray[np.bool_]) -> None:
     for index in range(len(state.trials)):
         trial = state.trials[index]
         observe_mario(record_at(state.buffers, index * state.buffers.shape[1], WORLD), bodies[index])
@@ -24,7 +24,7 @@ def _observe_marios(state: _EnvState, bodies: Bodies, are_goals: NDArray[np.bool
         are_goals[index] = trial.goal_type == GoalType.TOUCH and on_the_way != GoalType.TOUCH
 
 
-def snapshots_of(state: _EnvState, episodes: NDArray[np.int64]) -> tuple[list[Snapshot], list[Cell]]:
+def snapshots_of(state: EnvState, episodes: NDArray[np.int64]) -> tuple[list[Snapshot], list[Cell]]:
     """Of each world, and its waypoint.
 
     A place to stand that need only be touched is the goal. Otherwise the goal is in the bottom row, as no waypoint is.
@@ -47,10 +47,10 @@ def snapshots_of(state: _EnvState, episodes: NDArray[np.int64]) -> tuple[list[Sn
 
 
 @compiled
-def as_the_skill_sees(state: _EnvState, actions: NDArray[np.int64]) -> NDArray[np.int64]:
+def as_the_skill_sees(state: EnvState, actions: NDArray[np.int64]) -> NDArray[np.int64]:
     """Real actions, mirrored wherever the skill's observation is."""
     mirrored = np.empty_like(actions)
     for index in range(len(actions)):
         world = record_at(state.buffers, index * state.buffers.shape[1], WORLD)
-        mirrored[index] = mirrored_action(actions[index], _bearing(state.spec, world, state.trials[index])[0])
+        mirrored[index] = mirrored_action(actions[index], bearing(state.spec, world, state.trials[index])[0])
     return mirrored

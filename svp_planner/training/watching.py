@@ -23,7 +23,7 @@ class WatchedPolicy:
         self._episodes, self._begun = np.zeros(env.worlds, np.int64), 0
 
     def __call__(self, features: Features) -> NDArray:
-        state = self._env._state
+        state = self._env.state
         fresh = np.flatnonzero(state.trials["age"] == 0)
         self._episodes[fresh] = self._begun + np.arange(len(fresh))
         self._begun += len(fresh)

@@ -1,0 +1,130 @@
+"""The worlds behind `InfiniteMario/Skill-v0`: those of SVP's training environment, with a trial for an episode."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from mario_sim.bearings import cell_of, mirrored_action
+from mario_sim.engine.state import WORLD, Buffer, record_at
+from mario_sim.envs.batch import Batch
+from mario_sim.envs.kernel import NO_ACTION, Steps
+from mario_sim.jit import kernel
+from mario_sim.kinds import Outcome
+from mario_sim.levels.level import Level
+from mario_sim.levels.sources import Indices
+from mario_sim.physics import Physics
+from mario_sim.settings import Settings
+from mario_sim.tasks import task_named
+from mario_sim.tasks.views.whole_level import observe_mario
+from mario_sim.tiles import Cell, Grid
+from svp_planner.network import Features
+from svp_planner.recipes import RECIPES
+from svp_planner.skill_observation import encode, new_scratch, observation_space
+from svp_planner.training.env import End
+from svp_planner.training.maze_env import EnvState, MazeEnv, bearing, start_trial, try_action
+from svp_planner.training.terrain import training_terrain
+
+_RECIPE = RECIPES["svp"]
+_EPISODE = np.dtype([("number", "i8"), ("origin_column", "i4"), ("origin_row", "i4"), ("outcome", "i8")])
+_SEED_BITS = 48
+
+
+class SkillSettings(Settings):
+    terrains: int = Field(default=2000, ge=10, le=100_000, description="how many are made, to draw from")
+    terrain_seed: int = Field(default=0, ge=0)
+    max_steps: int = Field(default=_RECIPE.skill.trial_steps, ge=1, le=10**8)
+    scouted_share: float = Field(default=_RECIPE.skill.scouted_share, ge=0, le=1)
+    physics: Physics = _RECIPE.physics
+
+
+class SkillBatch(Batch):
+    state_names = (*Batch.state_names, "trials", "episodes")
+
+    def __init__(self, task: str, count: int, render_mode: str | None, **settings: Any) -> None:
+        self._settings = chosen = SkillSettings().changed(**settings)
+        recipe = _RECIPE.changed(physics=chosen.physics, skill={"scouted_share": chosen.scouted_share})
+        env = MazeEnv(recipe, count, np.random.default_rng(0), _terrains(chosen.terrains, chosen.terrain_seed))
+        self.env_state, self.trials, self.episodes = env.state, env.state.trials, np.zeros(count, _EPISODE)
+        self._features, self._scratch = np.zeros(env.features, np.int8), new_scratch()
+        super().__init__(task_named(task), self.env_state.buffers, observation_space(), render_mode)
+
+    @property
+    def kernel(self) -> Any:
+        return self._advance
+
+    def _advance(self, buffers: Buffer, steps: Steps, first: int, last: int, *arrays: NDArray) -> None:
+        """It holds the GIL, since the worlds share their scratch space."""
+        _advance(self.env_state, self.episodes, steps, first, last, self._settings.max_steps, self._scratch, arrays)
+
+    def begin(self, worlds: Indices) -> None:
+        _begin(self.env_state, self.episodes, self.streams, worlds, self._features)
+        self.numbers[worlds] = self.trials["terrain"][worlds]
+        self.steps["action"][worlds] = NO_ACTION
+
+    def level_ids(self, worlds: Indices) -> Indices:
+        return self.numbers[worlds]
+
+    def _level(self, number: int) -> Level:
+        return Level.from_grids(self.env_state.terrains[number].copy())
+
+    def _goal(self, world: int) -> Cell:
+        return self.trials[["column", "row"]][world].item()
+
+    def _contents(self) -> list[bytes]:
+        return [self._settings.model_dump_json().encode(), self.env_state.terrains.tobytes()]
+
+
+@lru_cache(maxsize=1)
+def _terrains(count: int, seed: int) -> Grid:
+    """Shared, since libraries make many single environments with the same settings."""
+    return training_terrain(_RECIPE.terrain, count, np.random.default_rng(seed))
+
+
+@kernel
+def _begin(
+    state: EnvState, episodes: NDArray[np.void], streams: NDArray[np.uint64], worlds: Indices, features: Features
+) -> None:
+    """Each world draws from its own stream, so its trials do not depend on the others."""
+    for index in worlds:
+        world, episode = record_at(state.buffers, index * state.buffers.shape[1], WORLD), episodes[index]
+        state.random[0] = streams[index] & np.uint64(2**_SEED_BITS - 1)
+        start_trial(state, world, state.trials[index], features)
+        streams[index], state.trials[index].age = state.random[0], 0
+        episode.origin_column, episode.origin_row = cell_of(world.mario.x), cell_of(world.mario.y)
+        episode.number, episode.outcome = episode.number + 1, Outcome.PLAYING.value
+
+
+@kernel
+def _advance(
+    state: EnvState,
+    episodes: NDArray[np.void],
+    steps: Steps,
+    first: int,
+    last: int,
+    trial_steps: int,
+    scratch: Any,
+    arrays: Any,
+) -> None:
+    achieved, desired, observations = arrays
+    for index in range(first, last):
+        world = record_at(state.buffers, index * state.buffers.shape[1], WORLD)
+        trial, episode, turn = state.trials[index], episodes[index], steps[index]
+        turn.reward = 0
+        if turn.action != NO_ACTION and not episode.outcome:
+            action = mirrored_action(turn.action, bearing(state.spec, world, trial)[0])
+            end = try_action(state.spec, world, trial, action)
+            trial.age += 1
+            if end == End.ARRIVED:
+                turn.reward, episode.outcome = 1, Outcome.WON.value
+            elif end != End.GOES_ON:
+                episode.outcome = Outcome.DEAD.value
+            elif trial.age >= trial_steps:
+                episode.outcome = Outcome.TIMEOUT.value
+        turn.outcome = episode.outcome
+        observe_mario(world, state.seen[0])
+        waypoint, origin = (trial.column, trial.row), (episode.origin_column, episode.origin_row)
+        own = achieved[index], desired[index], observations[index]
+        encode(state.terrains[trial.terrain], state.seen, waypoint, trial.goal_type, origin, scratch, own)
