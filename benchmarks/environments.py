@@ -8,6 +8,7 @@ import numpy as np
 from benchmarks.timing import rate, report
 
 COURSE, MAZE = "mario_sim:InfiniteMario/Course-v0", "mario_sim:InfiniteMario/Maze-v0"
+SKILL = "mario_sim:InfiniteMario/Skill-v0"
 
 
 def _single(name: str, steps: int = 50_000, **settings: Any) -> float:
@@ -39,6 +40,7 @@ def main() -> None:
     report("make, a new course at each reset", _single(COURSE, difficulty=1), "steps/s", cart_pole)
     report("make, flat observation", _single(COURSE, difficulty=1, flat=True), "steps/s", cart_pole)
     report("make, mazes", _single(MAZE, level_seed=range(50)), "steps/s", cart_pole)
+    report("make, the skill's trials", _single(SKILL), "steps/s", cart_pole)
     report("make, with rgb_array", _single(COURSE, 2000, difficulty=3, render_mode="rgb_array"), "frames/s")
     for label, settings in (("a new course at each reset", {}), ("seed 121", {"level_seed": 121})):
         one = _vector(COURSE, 1024, difficulty=1, threads=1, **settings)
@@ -50,4 +52,5 @@ def main() -> None:
         "make_vec, 1,024 worlds, flat", _vector(COURSE, 1024, difficulty=1, threads=1, flat=True), "steps/s", cart_pole
     )
     report("make_vec, 1,024 mazes", _vector(MAZE, 1024, level_seed=range(50), threads=1), "steps/s", cart_pole)
+    report("make_vec, 1,024 trials of the skill", _vector(SKILL, 1024), "steps/s", cart_pole)
     report("make_vec, 16 worlds", _vector(COURSE, 16, difficulty=1), "steps/s", cart_pole)
