@@ -1,59 +1,39 @@
-"""The teleop node. A terminal reports no key going up, so a direction and the speed stay on until they are changed."""
+"""The teleop node: it answers each snapshot with the keys of the terminal and of a gamepad."""
 
-import os
-import re
-import termios
-import tty
-from contextlib import suppress
 from typing import Any
 
 from pydantic import Field
 
+from mario_bringup.ros.gamepad import Gamepad, Layout
+from mario_bringup.ros.terminal_keys import TerminalKeys
 from mario_sim.controls import Key
-from mario_sim.errors import InputError
 from mario_sim.ros import topics, wire
 from mario_sim.ros.follower import Follower
 from mario_sim.settings import Settings
 from mario_sim.snapshot import Snapshot
 
-_HELP = "left, right or a, d: go   down or s: stop   up, w or space: jump   e: hop   x: speed on and off   Ctrl-C: quit"
-_KEYSTROKE = re.compile(rb"\x1b[\[O][A-D]|.", re.DOTALL)
-_ARROWS = {b"A": b"w", b"B": b"s", b"C": b"d", b"D": b"a"}
-_DIRECTIONS = {b"a": Key.LEFT, b"d": Key.RIGHT, b"s": 0}
-_JUMP_FRAMES = {b"w": 9, b" ": 9, b"e": 2}
+_DIRECTIONS = Key.LEFT | Key.RIGHT
 
 
 class Terminal(Settings):
-    terminal: str = Field(default="/dev/tty", description="the terminal to read, since a launch gives nodes no input")
+    terminal: str = Field(
+        default="/dev/tty", description="the terminal to read, since a launch gives nodes no input; or none"
+    )
 
 
 class Keyboard(Follower):
-    models = (Terminal,)
+    models = (Terminal, Layout)
 
     def __init__(self) -> None:
         super().__init__("keyboard", topics.ACTION)
-        path = self.declare(Terminal).terminal
-        try:
-            self._terminal = os.open(path, os.O_RDWR | os.O_NONBLOCK | os.O_NOCTTY)
-            self._modes = termios.tcgetattr(self._terminal)
-        except (OSError, termios.error):
-            raise InputError(f"teleop reads the keyboard, and {path} is not a terminal that it can open") from None
-        tty.setcbreak(self._terminal)
-        os.write(self._terminal, f"{_HELP}\n".encode())
-        self._direction = self._speed = self._jump_frames = 0
+        path, self._gamepad = self.declare(Terminal).terminal, Gamepad(self, self.declare(Layout))
+        self._terminal = None if path == "none" else TerminalKeys(path)
         self.follow()
 
     def decide(self, snapshot: Snapshot, header: Any, *inputs: Any) -> Any:
-        self._jump_frames = max(self._jump_frames - 1, 0)
-        jumping = self._jump_frames > 0
-        with suppress(BlockingIOError):
-            for stroke in _KEYSTROKE.findall(os.read(self._terminal, 1024)):
-                key = _ARROWS[stroke[-1:]] if len(stroke) > 1 else stroke.lower()
-                self._direction = _DIRECTIONS.get(key, self._direction)
-                self._speed ^= Key.SPEED * (key == b"x")
-                if key in _JUMP_FRAMES and not jumping:
-                    self._jump_frames = _JUMP_FRAMES[key] + 1  # the last lets go, so that he can jump again
-        return wire.keys_to_joy(self._direction | self._speed | Key.JUMP * (self._jump_frames > 1), header)
+        typed, held = self._terminal.take_keys() if self._terminal else 0, self._gamepad.take_keys()
+        return wire.keys_to_joy(held | (typed & ~_DIRECTIONS if held & _DIRECTIONS else typed), header)
 
     def close(self) -> None:
-        termios.tcsetattr(self._terminal, termios.TCSAFLUSH, self._modes)
+        if self._terminal:
+            self._terminal.close()

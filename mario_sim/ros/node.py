@@ -92,7 +92,7 @@ def is_delivered(publisher: Any, seconds: float = 0) -> bool:
 
 def as_parameter(value: Any) -> Any:
     """What no parameter can hold is shown as text."""
-    if isinstance(value, tuple | list) and value and all(isinstance(item, str) for item in value):
+    if isinstance(value, tuple | list) and {type(item) for item in value} in ({str}, {int}, {float}):
         return list(value)
     is_plain = isinstance(value, bool | float | str) or (isinstance(value, int) and abs(value) < 2**63)
     return "" if value is None else value if is_plain else str(value)
