@@ -14,7 +14,7 @@ from mario_sim.tasks.options import WorldOptions
 
 _FOR_LEADER = {
     "simulator": (*WorldOptions.model_fields, "task", "real_time", "stay_open", "out", "gif", "overwrite"),
-    "player": ("bag", "only"),
+    "player": ("bag", "only", "episode", "step", "start_paused"),
 }
 _PACE = ("fast", "rate")
 _FOR_PLAYING = {

@@ -27,6 +27,7 @@ class Startup(Settings):
     awaited_settings: str = Field(
         default="", description="JSON: settings, each with the nodes of which one must have it before the first step"
     )
+    spec: str = Field(default="", description="JSON, as on `world/spec`: the one episode to play, in place of a world")
     first_episode: int = Field(default=0, ge=0, description="start from this episode of the world, counted from 0")
     transcript: Path | None = Field(
         default=None, description="from `mario eval`: be graded through this file, and let nothing change the world"

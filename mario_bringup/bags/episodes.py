@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mario_bringup.bags.position import Position
 from mario_bringup.bags.reader import Bag, decode
 from mario_bringup.bags.snapshots import Gatherer
 from mario_sim.drawing.film import MOST_EPISODES, Scene
@@ -36,6 +37,11 @@ def _difference(played: Snapshot, recorded: Snapshot) -> str | None:
         if not np.array_equal(np.asarray(ours), np.asarray(theirs)):
             return name
     return None
+
+
+def _check(episode: Episode, recorded: Snapshot) -> None:
+    if name := _difference(episode.snapshot(), recorded):
+        raise InputError(f"episode {episode.number}, step {episode.steps} differs from the bag in its {name}")
 
 
 class BagEpisodes:
@@ -86,19 +92,30 @@ class BagEpisodes:
 
         An episode whose start is not in the bag is passed over, if it is the first of its run.
         """
+        for _ in self._played(verify):
+            pass
+
+    def play_to(self, position: Position) -> Episode:
+        for episode, recorded in self._played(verify=False):
+            if position.is_at(recorded):
+                _check(episode, recorded)
+                return episode
+        raise position.refusal()
+
+    def _played(self, verify: bool) -> Iterator[tuple[Episode, Snapshot]]:
         for _, steps in groupby(self._steps(), lambda step: step.run):
-            self._play_run(steps, verify)
+            yield from self._play_run(steps, verify)
         if not self.episodes:
             raise InputError(
                 f"{self.bag.path} holds the start of no episode: begin recording before the simulator starts"
             )
 
-    def _play_run(self, steps: Iterator[_Step], verify: bool) -> None:
+    def _play_run(self, steps: Iterator[_Step], verify: bool) -> Iterator[tuple[Episode, Snapshot]]:
         episode: Episode | None = None
         path, before = self.bag.path, 0
         for step in steps:
             recorded = step.snapshot
-            if recorded.step == 0 and recorded.episode in self._specs:
+            if self._begins(recorded, episode):
                 self._end(episode)
                 episode = self._begin(step)
             elif episode is None:
@@ -111,13 +128,23 @@ class BagEpisodes:
                 raise InputError(f"{path} lacks the action of episode {episode.number}, step {episode.steps}")
             else:
                 self._play_step(episode, keys, step)
-            if verify and (name := _difference(episode.snapshot(), recorded)):
-                raise InputError(f"episode {episode.number}, step {episode.steps} differs from the bag in its {name}")
+            if verify:
+                _check(episode, recorded)
             if cloud := self._costs.pop((step.run, step.stamp), None):
                 with suppress(InputError):
                     self._scene.costs[episode.frames] = costs_from_cloud(cloud, recorded.height)
             before, self.snapshots = step.stamp, self.snapshots + 1
+            yield episode, recorded
         self._end(episode)
+
+    def _begins(self, recorded: Snapshot, before: Episode | None) -> bool:
+        """A run that took over from another begins at the step that its spec says."""
+        specs = self._specs.get(recorded.episode, {}).values()
+        if before or recorded.step == 0:
+            return recorded.step == 0 and bool(specs)
+        return any(
+            isinstance(each := facts.get("opening"), dict) and each.get("steps") == recorded.step for facts in specs
+        )
 
     def _keys(self, stamp: int, step: _Step) -> int | None:
         offered, timing = self._actions.get((step.run, stamp), []), step.timing
@@ -129,7 +156,10 @@ class BagEpisodes:
     def _begin(self, step: _Step) -> Episode:
         number, self.episodes = step.snapshot.episode, self.episodes + 1
         self._scene = Scene(self._spec_of(step), overlays=self._overlays[step.run, number])
-        return Episode(self._scene.spec, number)
+        episode = Episode(self._scene.spec, number)
+        if episode.goal_moves:
+            self._scene.goals[episode.frames] = episode.goal
+        return episode
 
     def _spec_of(self, step: _Step) -> EpisodeSpec:
         """A spec has no stamp, so it is the nearest of those with this episode's number that begins in the same way."""

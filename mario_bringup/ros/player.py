@@ -8,8 +8,9 @@ from typing import Any
 
 from pydantic import Field
 
+from mario_bringup.bags.position import Position
 from mario_bringup.bags.reader import Bag
-from mario_bringup.bags.steps import Message, Position, Step, seek
+from mario_bringup.bags.steps import Message, Step, seek
 from mario_bringup.ros.audience import PATIENCE_SECONDS, Audience
 from mario_sim.errors import InputError
 from mario_sim.physics import FRAMES_PER_SECOND
@@ -49,7 +50,7 @@ class Player(MarioNode):
         playback = self.declare(Playback)
         self._pace = self.declare(PlaybackPace, on_change=self._change_pace)
         self._bag = Bag(playback.bag)
-        self._earlier, self._step, self._rest = seek(self._bag, Position(self._bag, playback.episode, playback.step))
+        self._earlier, self._step, self._rest = seek(self._bag, Position(playback.bag, playback.episode, playback.step))
         self._following: Step | None = self._step
         chosen = [topic for topic in topics.RECORDED if topic.name.startswith(playback.only.lstrip("/"))]
         self._outputs = {topic: topic.publisher(self, depth=1000) for topic in chosen if topic.is_available}

@@ -21,6 +21,9 @@ def replay(
     only: Annotated[
         str | None, typer.Option(metavar="PREFIX", help="Publish only some topics, such as world/.")
     ] = None,
+    episode: Annotated[int | None, typer.Option(min=0, metavar="N", help="Publish from this episode on.")] = None,
+    step: Annotated[int | None, typer.Option(min=0, metavar="N", help="Publish from this step of it on.")] = None,
+    paused: Annotated[bool, typer.Option("--paused", help="Wait there for the pause or the step service.")] = False,
     fast: Fast = False,
     namespace: Namespace = None,
 ) -> None:
@@ -30,19 +33,17 @@ def replay(
 
     Example: mario replay my_bag --verify --gif my_bag.gif
     """
-    from mario_bringup.bags import STORAGE_SUFFIXES
+    from mario_bringup import bags
     from mario_bringup.extras import require
     from mario_sim.errors import InputError
 
-    if not source.exists():
-        raise InputError(f"{source}: no such bag or results file")
-    is_bag = source.is_dir() or source.suffix in STORAGE_SUFFIXES
+    is_bag = bags.is_bag(source)
     if is_bag:
         refuse_options("a bag", **world)
         require("ros", "mario replay")
         require("bags", "mario replay")
     if verify or gif:
-        refuse_options("--verify or --gif", only=only, namespace=namespace)
+        refuse_options("--verify or --gif", only=only, episode=episode, step=step, paused=paused, namespace=namespace)
         _play_again(source, is_bag, world, task, verify, gif, overwrite)
     elif is_bag:
         from mario_bringup.paths import config_folder
@@ -50,7 +51,14 @@ def replay(
         from mario_bringup.supervisor import supervise
 
         refuse_options("publishing a bag", task=task)
-        arguments = {"bag": source, "only": only, "fast": fast}
+        arguments = {
+            "bag": source,
+            "only": only,
+            "fast": fast,
+            "episode": episode,
+            "step": step,
+            "start_paused": paused,
+        }
         supervise(resolve_run(str(config_folder() / "replay.yaml"), arguments), namespace)
     else:
         raise InputError(f"{source} is not a bag, so it cannot be published: for results, add --verify or --gif")
@@ -59,13 +67,13 @@ def replay(
 def _play_again(
     source: Path, is_bag: bool, world: dict[str, Any], task: str | None, verify: bool, gif: Path | None, overwrite: bool
 ) -> None:
+    from mario_bringup.bags import whole_of
     from mario_cli.commands.options import checked_world
     from mario_sim.drawing.film import write_gif
     from mario_sim.outputs import claimed, picture
     from mario_sim.tasks import task_named
 
-    whole = source.parent if is_bag and source.is_file() and (source.parent / "metadata.yaml").exists() else source
-    inputs = [whole, *checked_world(world).files()]
+    inputs = [whole_of(source), *checked_world(world).files()]
     with claimed([picture("--gif", gif, "gif")] if gif else [], inputs, overwrite):
         if task:
             task_named(task)

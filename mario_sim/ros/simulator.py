@@ -4,6 +4,7 @@ import json
 import time
 from collections import deque
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import Any
 
 from rcl_interfaces.msg import SetParametersResult
@@ -50,7 +51,10 @@ class Simulator(MarioNode):
         self._skipped = SkippedLevels()
         self._transcript = Transcript(self._setup.transcript) if self._setup.transcript else None
         report = (lambda _: None) if self._transcript else self._skipped.report  # `mario eval` does the reporting
-        self._playlist = Playlist.of(self._world, self._setup.task, report, self._setup.first_episode)
+        if self._setup.spec:
+            self._playlist = Playlist(iter([EpisodeSpec.from_json(self._setup.spec, self._setup.task)]))
+        else:
+            self._playlist = Playlist.of(self._world, self._setup.task, report, self._setup.first_episode)
         Episode(self._playlist.current).step(0)  # loads the engine now, and not in the middle of the first step
         player = {**NOBODY, **_json_in(self._setup.player, "player")}
         self._audit = SettingsAudit(self, _json_in(self._setup.awaited_settings, "awaited_settings"))
@@ -240,7 +244,7 @@ class Simulator(MarioNode):
         self._playlist.advance(self._begin)
 
     def _on_reset(self, _: Any, response: Any) -> Any:
-        self._begin(self._playlist.current)
+        self._begin(replace(self._playlist.current, opening=None))
         response.success, response.message = True, f"episode {self._episode.number} has begun"
         return response
 

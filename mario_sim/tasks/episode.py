@@ -1,6 +1,7 @@
 """An episode of any task, stepped from Python."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -19,7 +20,7 @@ from mario_sim.levels.level import Level
 from mario_sim.snapshot import Snapshot
 from mario_sim.tasks import task_named
 from mario_sim.tasks.results import FORMAT, Result
-from mario_sim.tasks.spec import EpisodeSpec
+from mario_sim.tasks.spec import EpisodeSpec, Opening
 from mario_sim.tasks.state import EPISODE, NO_GOAL, REWARDS, WORLD_OFFSET, begin_episode
 from mario_sim.tasks.task import NO_LIMIT
 from mario_sim.tiles import Cell
@@ -64,6 +65,10 @@ class Episode:
         """The step after which each took place, and the new column and row."""
         self._keys = ["0" * self.frames]
         self._step = _callable_from_python(self.task.step)
+        if opening := spec.opening:
+            self.replay(opening.keys, opening.goal_moves, opening.steps)
+            if (self.steps, self.keys, self.outcome) != (opening.steps, opening.keys, "playing"):
+                raise InputError("the episode's spec is damaged: its opening does not replay")
 
     @property
     def keys(self) -> str:
@@ -84,6 +89,27 @@ class Episode:
         self.outcome = OUTCOME_NAMES[outcome]
         self.total_reward += self.reward
         self.steps += 1
+
+    def replay(self, keys: str, goal_moves: Iterable[Sequence[int]] = (), most_steps: int | None = None) -> None:
+        """As far as the keys go. A step's last frame has its action's keys, even in one that an ending cut short."""
+        moves = {step: (column, row) for step, column, row in goal_moves if [step, column, row] not in self.goal_moves}
+        actions = {f"{held:x}": action for action, held in enumerate(self.task.action_keys)}
+        while self.outcome == "playing":
+            if self.steps in moves:
+                self.move_goal(moves[self.steps])
+            if self.steps == most_steps:
+                break
+            digits = keys[self.frames : self.frames + self.task.step_frames]
+            if digits and digits[-1] not in actions:
+                task = self.spec.task
+                raise InputError(f"the keys '{digits[-1]}' after frame {self.frames} are not an action of {task}")
+            self.step(actions[digits[-1]] if digits else 0)  # the competition reports some endings a step late
+            if not digits:
+                break
+
+    def spec_from_here(self) -> EpisodeSpec:
+        """Of an episode that begins where this one has come to."""
+        return replace(self.spec, opening=Opening(self.steps, self.keys, [*self.goal_moves]) if self.steps else None)
 
     def snapshot(self) -> Snapshot:
         tiles, origin, bodies = self.task.view.look(self.game, self._sprites)
@@ -118,6 +144,7 @@ class Episode:
             "return": round(self.total_reward, 9),
             "goal_moved": bool(self.goal_moves),
             **spec.labels,
+            **({"taken_over_at": spec.opening.steps} if spec.opening else {}),
             "version": __version__,
             "keys": self.keys,
             "goal_moves": self.goal_moves,

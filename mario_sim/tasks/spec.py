@@ -1,7 +1,8 @@
 """All that is needed to start an episode again."""
 
+import json
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +16,16 @@ from mario_sim.tasks.rewards import Rewards
 from mario_sim.tasks.task import NO_LIMIT
 from mario_sim.tiles import TILE_PIXELS, Cell, Tile
 
-FORMAT = 1
+FORMAT = 2
+"""Only a spec with an opening needs it, so the others are written as 1, which every release reads."""
+
+
+class Opening(NamedTuple):
+    """Steps that have been played already, where one agent takes over from another."""
+
+    steps: int
+    keys: str
+    goal_moves: list[list[int]]
 
 _PARS_ALLOWED = 3
 
@@ -36,6 +46,7 @@ class EpisodeSpec:
     """The seed, the id in a task file, or the place among the level files."""
     labels: dict[str, Any] = field(default_factory=dict)
     """Facts that are copied into the result, such as a maze's `family` and `par`."""
+    opening: Opening | None = None
 
     @classmethod
     def of(
@@ -66,8 +77,9 @@ class EpisodeSpec:
         level = self.level
         layout = {"rows": level.rows, "exit": level.exit, "enemies": [*map(list, level.enemies)]}
         return {
-            "format": FORMAT,
-            **vars(self),
+            "format": FORMAT if self.opening else 1,
+            **{name: value for name, value in vars(self).items() if name != "opening"},
+            **({"opening": self.opening._asdict()} if self.opening else {}),
             "level": layout | {"start": list(level.start), "theme": level.theme},
             "physics": self.physics.model_dump(),
             "rewards": self.rewards.model_dump(),
@@ -82,11 +94,28 @@ class EpisodeSpec:
             if not is_trusted(checked_name(task)):
                 raise InputError(f"the task {task} is not built in: to load it, add --task {task}")
             rules = Physics(**facts["physics"]), Rewards(**facts["rewards"]), min(max(limit, 1), NO_LIMIT)
-            return cls(task, level, *rules, goal and level.open_cell(goal, "goal"), facts["id"], {**facts["labels"]})
+            rest = facts["id"], {**facts["labels"]}, _opening_in(**facts["opening"]) if "opening" in facts else None
+            return cls(task, level, *rules, goal and level.open_cell(goal, "goal"), *rest)
         except InputError:
             raise
         except (AttributeError, KeyError, TypeError, ValueError, OverflowError) as error:
             raise InputError(f"the episode's spec is damaged: {error!r:.100}") from None
+
+    @classmethod
+    def from_json(cls, text: str, task: str) -> "EpisodeSpec":
+        """Of the task that the user has named, and so trusts."""
+        task_named(task)
+        try:
+            spec = cls.from_facts(json.loads(text))
+        except json.JSONDecodeError:
+            raise InputError("spec is not JSON") from None
+        if spec.task != task:
+            raise InputError(f"spec is of the task {spec.task}, and task is {task}")
+        return spec
+
+
+def _opening_in(steps: Any, keys: Any, goal_moves: Any) -> Opening:
+    return Opening(int(steps), str(keys), [[int(step), int(column), int(row)] for step, column, row in goal_moves])
 
 
 def _enemies_in(level: Level) -> int:

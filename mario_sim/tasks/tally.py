@@ -7,7 +7,11 @@ from mario_sim.physics import FRAMES_PER_SECOND
 from mario_sim.tasks.results import Result
 
 _LOSSES = "dead", "timeout", "forfeit"
-_REMARKS = {"enemies_removed": "this task removed the enemies", "goal_moved": "the goal was moved"}
+_REMARKS = {
+    "enemies_removed": "this task removed the enemies",
+    "goal_moved": "the goal was moved",
+    "taken_over_at": "taken over from a recording",
+}
 
 
 class Tally:

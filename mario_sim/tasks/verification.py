@@ -14,18 +14,8 @@ _COMPARED = ("task", "keys", "outcome", "frames", "steps", "return", "cause", "g
 def replayed(
     spec: EpisodeSpec, keys: str, goal_moves: Iterable[Sequence[int]] = (), most_steps: int | None = None
 ) -> Episode:
-    """As far as the keys go. A step's last frame has its action's keys, even in a step that an ending cut short."""
-    episode, moves = Episode(spec), {step: (column, row) for step, column, row in goal_moves}
-    actions = {f"{held:x}": action for action, held in enumerate(episode.task.action_keys)}
-    while episode.outcome == "playing" and episode.steps != most_steps:
-        if episode.steps in moves:
-            episode.move_goal(moves[episode.steps])
-        digits = keys[episode.frames : episode.frames + episode.task.step_frames]
-        if digits and digits[-1] not in actions:
-            raise InputError(f"the keys '{digits[-1]}' after frame {episode.frames} are not an action of {spec.task}")
-        episode.step(actions[digits[-1]] if digits else 0)  # the competition reports some endings a step late
-        if not digits:
-            break
+    episode = Episode(spec)
+    episode.replay(keys, goal_moves, most_steps)
     return episode
 
 
