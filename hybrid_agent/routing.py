@@ -42,12 +42,13 @@ class CoursePlanner:
         self.estimator = self._planner.estimator
         self._detour: Snapshot | None = None
         self._objective: Cell | None = None
-        self.overlay = Overlay()
+        self.overlay, self.replan_reason = Overlay(), ""
 
     def warm_up(self) -> None:
         self._planner.warm_up()
 
     def decide(self, snapshot: Snapshot, objective: Cell | None) -> Cell | None:
+        self.replan_reason = ""
         if objective is None or snapshot.outcome != "playing":
             self._detour, self.overlay = None, Overlay()
             return None
@@ -55,12 +56,21 @@ class CoursePlanner:
         chance = math.exp(-self.estimator.toward(window.tiles, window.bodies, goal, goal)[0])
         steady, self._objective = objective == self._objective, objective
         if not steady or (self._detour and not 0 < snapshot.step - self._detour.step < _DETOUR_STEPS):
+            self.replan_reason = "detour_ended" if self._detour else ""
             self._detour = None
         self.overlay = Overlay((objective,), (chance,))
         if steady and chance < _GOOD_CHANCE and (self._detour or window.bodies[0]["on_ground"]):
-            self._detour = self._detour or window._replace(goal=goal)
+            begins, self._detour = not self._detour, self._detour or window._replace(goal=goal)
             self._follow(self._detour, window, objective)
+            self.replan_reason = "detour" if begins else self._planner.replan_reason
         return self.overlay.plan[0]
+
+    def costs_to_goal(self, columns: range) -> dict[Cell, float]:
+        """To the objective, during a detour: otherwise it has made no map."""
+        if not self._detour:
+            return {}
+        costs = self._planner.costs_to_goal(range(VIEW_COLUMNS))
+        return {_moved(cell, self._detour.origin): cost for cell, cost in costs.items()}
 
     def _follow(self, detour: Snapshot, window: Snapshot, objective: Cell) -> None:
         bodies = window.bodies.copy()

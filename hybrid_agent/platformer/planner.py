@@ -42,6 +42,9 @@ class PlatformerPlanner:
         self._estimator, self._planning = Estimator(estimator), planning
         self._adapter, self.overlay = SpriteAdapter(), Overlay()
         self._episode: int | None = None
+        self._roadmap: Roadmap | None = None
+        """The one that he follows, or else the last that was tried."""
+        self.replan_reason = ""
 
     def warm_up(self) -> None:
         self.decide(WARM_UP, WARM_UP.goal)
@@ -51,6 +54,20 @@ class PlatformerPlanner:
         if snapshot.step == 0 or snapshot.episode != self._episode:
             self._episode, self._roadmaps, self._failures = snapshot.episode, dict[Cell, Roadmap](), 0
             self._measured: tuple[Roadmap, int] | None = None
+            self._roadmap = None
+        before, version = self._roadmap, self._roadmap and self._roadmap.version
+        waypoint, roadmap = self._plan(snapshot, objective), self._roadmap
+        if roadmap is not before:
+            self.replan_reason = "goal_moved" if before else "start"
+        else:
+            self.replan_reason = roadmap.search_reason if roadmap and roadmap.version != version else ""
+        return waypoint
+
+    def costs_to_goal(self, columns: range) -> dict[Cell, float]:
+        """In tiles. On a level that is longer than the horizon, they are costs to the horizon."""
+        return self._roadmap.costs_in(columns) if self._roadmap else {}
+
+    def _plan(self, snapshot: Snapshot, objective: Cell | None) -> Cell | None:
         seen = self._adapter.adapt(snapshot)
         if objective is None or snapshot.outcome != "playing":
             self.overlay = Overlay(label=NO_GOAL if snapshot.outcome == "playing" else "")
@@ -74,7 +91,11 @@ class PlatformerPlanner:
         is_exit = place and exit and place[0] >= exit[0]
         destinations = filter(None, (exit if is_exit else place, seen.goal or exit))
         self._roadmaps = {cell: self._roadmaps.get(cell) or Roadmap(cell) for cell in destinations}
-        return next((roadmap for roadmap in self._roadmaps.values() if self._locate(seen, roadmap)), None)
+        for roadmap in self._roadmaps.values():
+            self._roadmap = roadmap
+            if self._locate(seen, roadmap):
+                return roadmap
+        return None
 
     def _locate(self, seen: Snapshot, roadmap: Roadmap) -> bool:
         return roadmap.locate(seen.tiles, seen.bodies[0], bool(seen.bodies[0]["kind"] != Kind.SMALL_MARIO))
@@ -87,7 +108,8 @@ class PlatformerPlanner:
         if roadmap.cost < self._least_cost:
             self._least_cost, self._progressed, self._furthest = roadmap.cost, seen.step, roadmap.steps(1)[0]
         elif seen.step - self._progressed > planning.stall_steps and seen.bodies[0]["on_ground"]:
-            roadmap.surcharge(self._furthest, planning.failure_cost * (1 + planning.failure_growth * self._failures))
+            cost = planning.failure_cost * (1 + planning.failure_growth * self._failures)
+            roadmap.surcharge(self._furthest, cost, "stalled")
             self._failures, self._progressed = self._failures + 1, seen.step
             self._locate(seen, roadmap)
 
@@ -101,7 +123,7 @@ class PlatformerPlanner:
             harmful = [step for step, harm in harms.items() if harm > _HARMFUL and step not in roadmap.charged]
             if not harmful or not seen.bodies[0]["on_ground"]:
                 return plan
-            roadmap.surcharge(harmful[0], self._planning.harm_weight * harms[harmful[0]])
+            roadmap.surcharge(harmful[0], self._planning.harm_weight * harms[harmful[0]], "harm_ahead")
             self._locate(seen, roadmap)
 
     def _imagine(self, seen: Snapshot, step: Step, destination: Cell) -> Estimate:

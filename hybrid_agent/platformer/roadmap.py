@@ -32,21 +32,30 @@ class Roadmap:
         """The steps that have had a surcharge."""
         self.version = 0
         """It changes when costs do."""
+        self.search_reason = ""
+        """Why they last did."""
 
     def locate(self, tiles: Grid, mario: Any, big: bool) -> bool:
         """Bring the routes and Mario's step up to date. False if no route leads on from where he is."""
         column = int(mario["x"]) // TILE_PIXELS
-        if big != self._big or self._is_near_the_horizon(column, tiles.shape[1]) or self._has_changed(tiles, column):
-            self._survey(tiles, column, big)
+        if reason := self._reason_to_survey(tiles, column, big):
+            self._survey(tiles, column, big, reason)
         while not self._follow(mario) and mario["on_ground"] and self._tiles.shape != tiles.shape:
             self._horizon *= 2
-            self._survey(tiles, column, big)
+            self._survey(tiles, column, big, "horizon_widened")
         return bool(self._guide["anchor"] != NOWHERE)
 
     @property
     def cost(self) -> float:
         """Of the route from Mario's anchor."""
         return float(self._routes[self._guide["anchor"]]["cost"])
+
+    def costs_in(self, columns: range) -> dict[Cell, float]:
+        """Of the route from each place that has one."""
+        first, last = (max(column - self._left, 0) * self._height for column in (columns.start, columns.stop))
+        costs = self._routes["cost"][first:last]
+        places = np.flatnonzero(costs < np.inf)
+        return dict(zip(map(self._cell, (first + places).tolist()), costs[places].tolist(), strict=True))
 
     def steps(self, most: int) -> list[Step]:
         """Mario's, and those after it."""
@@ -56,7 +65,7 @@ class Roadmap:
         cells = [*map(self._cell, numbers)]
         return list(pairwise(cells))
 
-    def surcharge(self, step: Step, cost: float) -> None:
+    def surcharge(self, step: Step, cost: float, reason: str) -> None:
         """The dearest move of a step, and those like it, cost more for the rest of the episode."""
         self.charged.add(step)
         (place, waypoint), moves = map(self._number, step), []
@@ -68,7 +77,7 @@ class Roadmap:
             _, source, target = max(moves)
             self._surcharges.append((self._cell(source), self._cell(target), cost))
             self._charge(*self._surcharges[-1])
-            self._search()
+            self._search(reason)
 
     def _number(self, cell: Cell) -> int:
         return (cell[0] - self._left) * self._height + cell[1]
@@ -82,6 +91,13 @@ class Roadmap:
             mario["x"] -= TILE_PIXELS * self._left
         follow(self._guide, self._routes, self._height, mario)
         return bool(self._guide["anchor"] != NOWHERE)
+
+    def _reason_to_survey(self, tiles: Grid, column: int, big: bool) -> str:
+        if big != self._big:
+            return "size_changed"
+        if self._is_near_the_horizon(column, tiles.shape[1]):
+            return "horizon_moved"
+        return "map_changed" if self._has_changed(tiles, column) else ""
 
     def _is_near_the_horizon(self, column: int, width: int) -> bool:
         right, margin = self._left + self._tiles.shape[1], self._horizon // 4
@@ -97,7 +113,7 @@ class Roadmap:
         changed, then[:] = not np.array_equal(_PASSABILITY[now], _PASSABILITY[then]), now
         return changed
 
-    def _survey(self, tiles: Grid, column: int, big: bool) -> None:
+    def _survey(self, tiles: Grid, column: int, big: bool, reason: str) -> None:
         """A destination beyond the horizon is stood in for by the horizon's whole column."""
         step = None if self._big is None or self._guide["anchor"] == NOWHERE else [*map(self._cell, self._guide.item())]
         self._left = max(min(column - self._horizon, self.destination[0] - _NEAR_COLUMNS), 0)
@@ -107,7 +123,7 @@ class Roadmap:
         self._moves, self._ends = moves_in(self._tiles, (across, row) if across < width else (width - 1, ANY_ROW), big)
         for surcharge in self._surcharges:
             self._charge(*surcharge)
-        self._search()
+        self._search(reason)
         # In the air he keeps his step, if it still leads anywhere.
         numbers = [*map(self._number, step)] if step else [NOWHERE]
         kept = all(0 <= number < len(self._routes) and self._routes[number]["cost"] < np.inf for number in numbers)
@@ -122,6 +138,6 @@ class Roadmap:
             apart += abs(self._left + columns - column) + 3 * abs(rows - row)
         moves["cost"] += cost * np.maximum(1 - apart / _ALIKE, 0)
 
-    def _search(self) -> None:
+    def _search(self, reason: str) -> None:
         self._routes = search(self._moves, self._ends, self._tiles.shape[1], self._height)
-        self.version += 1
+        self.version, self.search_reason = self.version + 1, reason

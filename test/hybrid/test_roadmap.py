@@ -85,7 +85,7 @@ def test_a_step_that_fails_gives_way_to_another_route():
     assert {row for _, row in waypoints(roadmap)} == {6}
     for _ in range(6):
         for step in [step for step in roadmap.steps(9) if step[0][0] < 10 < step[1][0] and step[1][1] == 6]:
-            roadmap.surcharge(step, 40)
+            roadmap.surcharge(step, 40, "stalled")
         located(level, roadmap=roadmap)
     assert 2 in {row for _, row in waypoints(roadmap)}
 
