@@ -6,17 +6,17 @@ BIN := .venv/bin
 demo: .venv/installed-ros
 	$(BIN)/mario run hybrid --level orchard --gif demo.gif
 
-test: .venv/installed-ros,train,play,cluster,dev
+test: .venv/installed-ros,train,play,cluster,view,dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -n 2
 
-test-slow: .venv/installed-ros,train,play,cluster,dev,bench
+test-slow: .venv/installed-ros,train,play,cluster,view,dev,bench
 	$(BIN)/pytest -m slow
 
-bench: .venv/installed-ros,train,play,cluster,dev,bench
+bench: .venv/installed-ros,train,play,cluster,view,dev,bench
 	$(BIN)/python -m benchmarks
 
 $(BIN)/python:

@@ -55,6 +55,7 @@ setup(
         "test": ["pytest"],
         "cluster": ["dask[distributed]"],
         "play": ["pygame-ce"],
+        "view": ["rerun-sdk>=0.47,<0.48"],
         "dev": ["import-linter", "mypy", "pytest", "pytest-xdist", "ruff", "types-PyYAML"],
         "bench": ["stable-baselines3"],
     },

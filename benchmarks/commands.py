@@ -38,6 +38,7 @@ def main() -> None:
             "train hrl --episodes {200,2000} --out DIR/hrl{200,2000}",
             "show --level DIR/{400,4000}.txt --out DIR/level.png",
             "run svp --fast --in-process --level DIR/{400,4000}.txt --gif DIR/a.gif",
+            "run hybrid --fast --in-process --level DIR/{400,4000}.txt --rrd DIR/{400,4000}.rrd",
             "run svp --fast --maze 1-{20,200} --record DIR/bag{20,200}",
             "replay DIR/bag{20,200} --verify",
         ):

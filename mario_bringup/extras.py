@@ -1,16 +1,32 @@
 """Features that need an extra."""
 
 from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
 from mario_sim.errors import InputError
 
-_MODULES = {"ros": "rclpy", "bags": "rosbags", "train": "torch", "play": "pygame", "cluster": "distributed"}
+if TYPE_CHECKING:
+    from mario_sim.simulator_settings import Outputs
+
+_MODULES = {
+    "ros": "rclpy",
+    "bags": "rosbags",
+    "train": "torch",
+    "play": "pygame",
+    "cluster": "distributed",
+    "view": "rerun",
+}
 
 
 def require(extra: str, feature: str, otherwise: str = "") -> None:
     if find_spec(_MODULES[extra]) is None:
         install = f'pip install ".[{extra}]"'
         raise InputError(f"{feature} needs {_MODULES[extra]}: run {install} in infinite_mario's folder{otherwise}")
+
+
+def require_viewer(outputs: "Outputs") -> None:
+    if outputs.view or outputs.rrd:
+        require("view", "--view" if outputs.view else "--rrd")
 
 
 def require_recent_rclpy() -> None:

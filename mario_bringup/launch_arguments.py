@@ -13,7 +13,17 @@ from mario_sim.errors import InputError
 from mario_sim.tasks.options import WorldOptions
 
 _FOR_LEADER = {
-    "simulator": (*WorldOptions.model_fields, "task", "real_time", "stay_open", "out", "gif", "overwrite"),
+    "simulator": (
+        *WorldOptions.model_fields,
+        "task",
+        "real_time",
+        "stay_open",
+        "out",
+        "gif",
+        "view",
+        "rrd",
+        "overwrite",
+    ),
     "player": ("bag", "only", "episode", "step", "start_paused"),
 }
 _PACE = ("fast", "rate")

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from mario_bringup.agents import check_can_play
 from mario_bringup.executables import LEADERS
+from mario_bringup.extras import require_viewer
 from mario_bringup.graph import Graph
 from mario_bringup.parts import Part
 from mario_bringup.paths import config_folder
@@ -130,6 +131,7 @@ def resolve_run(
     if graph.running("simulator"):
         for model in MODELS:
             run.settings(model)
+        require_viewer(run.settings(Outputs))
         for part in run.parts:
             check_can_play(part.agent, run.task)
     return run

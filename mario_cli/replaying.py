@@ -31,21 +31,22 @@ def _spec_of(result: Result, world: dict[str, Any]) -> EpisodeSpec:
     return replace(specs[0], limit=played if result["outcome"] == "timeout" else NO_LIMIT)
 
 
-def replay_results(path: Path, world: dict[str, Any], verifying: bool) -> tuple[list[Scene], str]:
-    """The first episodes, to be drawn, and what there is to say. An unsolved level has no keys."""
+def replay_results(path: Path, world: dict[str, Any], verifying: bool, viewing: bool) -> tuple[list[Scene], str]:
+    """The first episodes, or all for `viewing`, and what there is to say. An unsolved level has no keys."""
     reader, scenes, episodes, unsolved = ResultsReader(path), list[Scene](), 0, 0
     for result in reader:
         if result["outcome"] == "unsolved" and not result["keys"]:
             unsolved += 1
             continue
+        is_drawn = viewing or len(scenes) < MOST_EPISODES
         try:
-            if verifying or len(scenes) < MOST_EPISODES:
+            if verifying or is_drawn:
                 verify(spec := _spec_of(result, world), result)
         except InputError as error:
             advice = "; format 1 does not say what was played, so give the world's options" * (result["format"] == 1)
             raise InputError(f"{reader.place}: {error}{advice}") from None
         episodes += 1
-        if len(scenes) < MOST_EPISODES:
+        if is_drawn:
             scenes.append(scene_of(spec, result))
     if not episodes + unsolved:
         raise InputError(f"{path} holds no results")

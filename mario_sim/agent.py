@@ -1,6 +1,7 @@
 """What an agent is."""
 
 from collections.abc import Mapping
+from itertools import chain, repeat
 from typing import NamedTuple, Protocol
 
 from mario_sim.snapshot import Snapshot
@@ -24,6 +25,11 @@ class Overlay(NamedTuple):
     """The chance that Mario is hurt on the step to each waypoint, where that is estimated."""
     replan_reason: str = ""
     """Why the plan was made anew at this step. It is taken from the planner's attribute of this name."""
+
+    @property
+    def steps(self) -> list[tuple[Cell, float]]:
+        """Each waypoint with its chance. One that was given none is drawn as a sure step."""
+        return list(zip(self.plan, chain(self.chances, repeat(1.0)), strict=False))
 
 
 PLAN_PARTS = "plan", "chances", "harms", "replan_reason"

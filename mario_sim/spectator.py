@@ -1,8 +1,9 @@
-"""What a run leaves behind and shows: its results, its GIF, and a live view in the terminal."""
+"""What a run leaves behind and shows: its results, its GIF, and live views in the terminal and in Rerun."""
 
 from collections import deque
 from collections.abc import Mapping
 from contextlib import ExitStack
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mario_sim.agent import Overlay
@@ -16,12 +17,17 @@ if TYPE_CHECKING:
     from mario_sim.drawing.film import Scene
 
 
+def mention(gif: Path | None, rrd: Path | None) -> str:
+    """For the end of the line that sums up a run."""
+    return f"; GIF in {gif}" * bool(gif) + f"; Rerun recording in {rrd}" * bool(rrd)
+
+
 class Spectator(ExitStack):
     """The outputs must have been claimed. However it is closed, the GIF is written with what has been played."""
 
     def __init__(self, outputs: Outputs, player: Mapping[str, Any] = NOBODY) -> None:
         super().__init__()
-        self._gif, self.tally = outputs.gif, Tally()
+        self._gif, self._rrd, self.tally = outputs.gif, outputs.rrd, Tally()
         self.callback(self._write_gif)
         self._results = self.enter_context(ResultsFile(outputs.out, player))
         self._latest: Episode | None = None
@@ -32,23 +38,36 @@ class Spectator(ExitStack):
             from mario_sim.drawing.terminal import TerminalView
 
             self._terminal = self.enter_context(TerminalView())
-        self.wants_overlays = bool(self._gif or self._terminal)
-        self.wants_costs = False
+        self._timeline = None
+        if outputs.view or outputs.rrd:
+            from mario_sim.viewer.timeline import Timeline
+
+            self._timeline = self.enter_context(Timeline(outputs.view, outputs.rrd))
+        self.wants_costs = self._timeline is not None
+        self.wants_overlays = bool(self._gif or self._terminal or self._timeline)
 
     def note(self, episode: int, frame: int, parts: dict[str, Any]) -> None:
         """Parts of the `Overlay` that holds from this frame on."""
         self._overlay = self._overlay._replace(**parts)
         if scene := self._scenes.get(episode):
             scene.overlays.setdefault(frame, {}).update(parts)
+        if self._timeline:
+            self._timeline.note(episode, frame, parts)
 
     def note_costs(self, episode: int, frame: int, costs: CostMap) -> None:
         """The costs that hold from this frame on."""
+        if self._timeline:
+            self._timeline.note_costs(episode, frame, costs)
 
     def see(self, episode: Episode) -> None:
         """Call once for each snapshot."""
-        self._latest = episode
+        begins, self._latest = episode is not self._latest, episode
+        if begins:
+            self._trail.clear()
         if self._gif:
-            self._film(episode)
+            self._film(episode, begins)
+        if self._timeline:
+            self._timeline.see(episode)
         if episode.outcome != "playing":
             result = episode.result()
             self._results.add(result)
@@ -60,15 +79,13 @@ class Spectator(ExitStack):
         if self._terminal:
             from mario_sim.drawing.picture import Marks
 
-            if episode.steps == 0:
-                self._trail.clear()
             self._terminal.show(episode.game, Marks(episode.goal, self._overlay, self._trail))
             self._trail.append(episode.game.mario[:2])
 
-    def _film(self, episode: Episode) -> None:
+    def _film(self, episode: Episode, begins: bool) -> None:
         from mario_sim.drawing.film import MOST_EPISODES, Scene
 
-        if episode.steps == 0:
+        if begins:
             self._scenes = {number: scene for number, scene in self._scenes.items() if scene.keys}
             if len(self._scenes) < MOST_EPISODES:
                 self._scenes[episode.number] = Scene(episode.spec)
@@ -77,7 +94,7 @@ class Spectator(ExitStack):
 
     @property
     def summary(self) -> str:
-        return f"{self.tally}; GIF in {self._gif}" if self._gif and self._scenes else str(self.tally)
+        return f"{self.tally}{mention(self._gif if self._scenes else None, self._rrd)}"
 
     def _write_gif(self) -> None:
         if self._latest and self._latest.steps and (scene := self._scenes.get(self._latest.number)):

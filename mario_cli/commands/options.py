@@ -30,6 +30,8 @@ AgentSettings = Annotated[
 Results = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a JSON line for each episode.")]
 Fast = Annotated[bool, typer.Option("--fast", help="Go as fast as the nodes can, and not in real time.")]
 Gif = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the first episodes as a GIF.")]
+View = Annotated[bool, typer.Option("--view", help="Open Rerun, and show the game and what the agent has in mind.")]
+Rrd = Annotated[Path | None, typer.Option(metavar="FILE", help="Save what --view shows, for Rerun to open.")]
 Namespace = Annotated[
     str | None, typer.Option(metavar="NAME", help="A ROS namespace. [default: the root, if it is free]")
 ]

@@ -1,11 +1,14 @@
 """`mario replay`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from mario_cli.commands.options import Fast, Gif, Namespace, Overwrite, refuse_options, with_world
+from mario_cli.commands.options import Fast, Gif, Namespace, Overwrite, Rrd, View, refuse_options, with_world
+
+if TYPE_CHECKING:
+    from mario_sim.simulator_settings import Outputs
 
 
 @with_world
@@ -16,6 +19,8 @@ def replay(
     world: dict[str, Any],
     verify: Annotated[bool, typer.Option("--verify", help="Play its actions again, and compare.")] = False,
     gif: Gif = None,
+    view: View = False,
+    rrd: Rrd = None,
     overwrite: Overwrite = False,
     task: Annotated[str | None, typer.Option(metavar="NAME", help="Load this module:Class, which it plays.")] = None,
     only: Annotated[
@@ -27,7 +32,7 @@ def replay(
     fast: Fast = False,
     namespace: Namespace = None,
 ) -> None:
-    """Publish a bag again or, with --verify or --gif, check or draw a bag or a results file.
+    """Publish a bag again or, with --verify, --gif, --view or --rrd, check or show a bag or a results file.
 
     The world's options are for results of format 1, which do not say what was played.
 
@@ -42,9 +47,12 @@ def replay(
         refuse_options("a bag", **world)
         require("ros", "mario replay")
         require("bags", "mario replay")
-    if verify or gif:
-        refuse_options("--verify or --gif", only=only, episode=episode, step=step, paused=paused, namespace=namespace)
-        _play_again(source, is_bag, world, task, verify, gif, overwrite)
+    if verify or gif or view or rrd:
+        from mario_sim.simulator_settings import Outputs
+
+        purpose = "--verify or --gif" if verify or gif else "--view or --rrd"
+        refuse_options(purpose, only=only, episode=episode, step=step, paused=paused, namespace=namespace)
+        _play_again(source, is_bag, world, task, verify, Outputs(gif=gif, view=view, rrd=rrd, overwrite=overwrite))
     elif is_bag:
         from mario_bringup.paths import config_folder
         from mario_bringup.run import resolve_run
@@ -61,30 +69,39 @@ def replay(
         }
         supervise(resolve_run(str(config_folder() / "replay.yaml"), arguments), namespace)
     else:
-        raise InputError(f"{source} is not a bag, so it cannot be published: for results, add --verify or --gif")
+        raise InputError(
+            f"{source} is not a bag, so it cannot be published: for results, add --verify or --gif, or --view"
+        )
 
 
 def _play_again(
-    source: Path, is_bag: bool, world: dict[str, Any], task: str | None, verify: bool, gif: Path | None, overwrite: bool
+    source: Path, is_bag: bool, world: dict[str, Any], task: str | None, verify: bool, outputs: "Outputs"
 ) -> None:
     from mario_bringup.bags import whole_of
+    from mario_bringup.extras import require_viewer
     from mario_cli.commands.options import checked_world
     from mario_sim.drawing.film import write_gif
-    from mario_sim.outputs import claimed, picture
+    from mario_sim.outputs import claimed
+    from mario_sim.spectator import mention
     from mario_sim.tasks import task_named
 
-    inputs = [whole_of(source), *checked_world(world).files()]
-    with claimed([picture("--gif", gif, "gif")] if gif else [], inputs, overwrite):
+    require_viewer(outputs)
+    inputs, viewing = [whole_of(source), *checked_world(world).files()], bool(outputs.view or outputs.rrd)
+    with claimed(outputs.files(), inputs, outputs.overwrite):
         if task:
             task_named(task)
         if is_bag:
             from mario_bringup.bags.episodes import replay_bag
 
-            scenes, summary = replay_bag(source, verify)
+            scenes, summary = replay_bag(source, verify, viewing)
         else:
             from mario_cli.replaying import replay_results
 
-            scenes, summary = replay_results(source, world, verify)
-        if gif:
-            write_gif(gif, scenes)
-    print(f"{source}: {summary}{f'; GIF in {gif}' * bool(gif)}")
+            scenes, summary = replay_results(source, world, verify, viewing)
+        if outputs.gif:
+            write_gif(outputs.gif, scenes)
+        if viewing:
+            from mario_sim.viewer.scenes import show_scenes
+
+            show_scenes(scenes, outputs.view, outputs.rrd)
+    print(f"{source}: {summary}{mention(outputs.gif, outputs.rrd)}")

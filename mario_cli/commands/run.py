@@ -18,7 +18,9 @@ from mario_cli.commands.options import (
     ParamsFile,
     Planner,
     Results,
+    Rrd,
     TaskName,
+    View,
     Weights,
     refuse_options,
     typed_settings,
@@ -34,6 +36,8 @@ def run(
     fast: Fast = False,
     record: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a bag to this new folder.")] = None,
     gif: Gif = None,
+    view: View = False,
+    rrd: Rrd = None,
     out: Results = None,
     overwrite: Overwrite = False,
     in_process: Annotated[bool, typer.Option("--in-process", help="Play the same objects with no ROS.")] = False,
@@ -66,8 +70,9 @@ def run(
         refuse_options("--in-process, which has no ROS", record=record, real_time=real_time, namespace=namespace)
     else:
         require("ros", "mario run", " (Linux x86-64 only), or add --in-process to play without ROS")
-    flags = {"fast": fast, "real_time": real_time, "stay_open": stay_open, "overwrite": overwrite}
-    arguments = world | {"task": task, "out": out, "gif": gif} | {name: True for name, flag in flags.items() if flag}
+    flags = {"fast": fast, "real_time": real_time, "stay_open": stay_open, "overwrite": overwrite, "view": view}
+    arguments = world | {"task": task, "out": out, "gif": gif, "rrd": rrd}
+    arguments |= {name: True for name, flag in flags.items() if flag}
     if take_over:
         from mario_cli.taking_over import take_over_arguments
 

@@ -36,12 +36,15 @@ class Scene:
     goals: dict[int, Cell | None] = field(default_factory=dict)
     overlays: dict[int, dict[str, Any]] = field(default_factory=dict)
     costs: dict[int, CostMap] = field(default_factory=dict)
+    forfeit: str | None = None
+    """Why the agent did not finish it."""
 
 
 def scene_of(spec: EpisodeSpec, result: Result) -> Scene:
     task = task_named(spec.task)
     moves = result.get("goal_moves", ())
-    return Scene(spec, result["keys"], {task.idle_frames + step * task.step_frames: (x, y) for step, x, y in moves})
+    goals: dict[int, Cell | None] = {task.idle_frames + step * task.step_frames: (x, y) for step, x, y in moves}
+    return Scene(spec, result["keys"], goals, forfeit=result.get("reason"))
 
 
 def _pictures(scene: Scene, size: tuple[int, int], stride: int) -> Iterator[tuple[Image.Image, int]]:

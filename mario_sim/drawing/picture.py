@@ -148,10 +148,10 @@ def _draw_marks(canvas: _Canvas, marks: Marks, mario: Point) -> None:
     for point in marks.trail:
         pen.rectangle(around(point, 1), INDEX["w"], INDEX["b"])
     points = [mario, *map(middle_of, overlay.plan)]
-    for before, point, chance in zip(points, points[1:], overlay.chances, strict=False):
+    for before, point, (_, chance) in zip(points, points[1:], overlay.steps, strict=False):
         pen.line([on_canvas(before), on_canvas(point)], INDEX[chance_letter(chance)], 2)
-    for point, chance in zip(points[1:], overlay.chances, strict=False):
-        pen.ellipse(around(point, 4), INDEX[chance_letter(chance)], INDEX["k"])
+    for cell, chance in overlay.steps:
+        pen.ellipse(around(middle_of(cell), 4), INDEX[chance_letter(chance)], INDEX["k"])
     for point in overlay.objects:
         pen.rectangle(around(point, 9), outline=INDEX["w"])
     if overlay.chosen:

@@ -43,7 +43,7 @@ def text_picture(game: Game, marks: Marks, columns: int, rows: int) -> list[Segm
     left = max(min(column - columns // 2, level.width - columns), 0)
     top = max(min(row - rows // 2, level.height - rows), 0)
     over = {_cell(*point): _glyph(". ", "b") for point in marks.trail}
-    over |= {cell: _glyph("()", chance_letter(p)) for cell, p in zip(overlay.plan, overlay.chances, strict=True)}
+    over |= {cell: _glyph("()", chance_letter(p)) for cell, p in overlay.steps}
     for sprite in game.sprites:
         kind = KIND_NAMES.index(sprite.kind)
         over[_cell(sprite.x, sprite.y)] = _glyph(_KIND_GLYPHS[kind], "k", KIND_LETTERS[sprite.kind])

@@ -73,7 +73,7 @@ def goal_marker(header: Header, goal: Cell | None, height: int) -> Marker:
 def overlay_markers(overlay: Overlay, parts: Sequence[str], snapshot: Snapshot, header: Header) -> MarkerArray:
     height, (x, y) = snapshot.height, snapshot.bodies[0].item()[:2]
     waypoints = [cell_to_point(cell, height, 0.6) for cell in overlay.plan]
-    letters = [chance_letter(chance) for chance in overlay.chances]
+    letters = [chance_letter(chance) for _, chance in overlay.steps]
     ends = [end for step in pairwise([pixels_to_point(x, y - 6, height, 0.6), *waypoints]) for end in step]
     objects = [pixels_to_point(*point, height, -0.8) for point in overlay.objects]
     chosen = [pixels_to_point(*overlay.chosen, height, -0.7)] if overlay.chosen else []

@@ -27,6 +27,7 @@ class Opening(NamedTuple):
     keys: str
     goal_moves: list[list[int]]
 
+
 _PARS_ALLOWED = 3
 
 

@@ -28,10 +28,11 @@ def test_a_picture_follows_the_game_and_shows_each_mark():
     marks = (
         Marks((7, 1)),
         Marks(overlay=Overlay(((7, 1),), (0.5,))),
+        Marks(overlay=Overlay(((7, 1),))),
         Marks(trail=[(60, 9)]),
         Marks(overlay=Overlay(chosen=(90, 20))),
     )
-    assert len({before.tobytes(), *(painter.rgb(game, each).tobytes() for each in marks)}) == 5
+    assert len({before.tobytes(), *(painter.rgb(game, each).tobytes() for each in marks)}) == 6
     while not game.coins or game.mario.x < 120:
         game.frame(2)
     assert not np.array_equal(before[16:32, 80:96], painter.rgb(game)[16:32, 80:96])
