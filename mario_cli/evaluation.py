@@ -35,11 +35,14 @@ class Work:
 
     arguments: tuple[Any, ...]
     specs: Specs
-    independent_episodes: bool | None = True
     episodes_a_job = 10
 
     def result_of(self, index: int, spec: EpisodeSpec) -> Result:
         raise NotImplementedError
+
+    def has_independent_episodes(self) -> bool | None:
+        """None if that is not known."""
+        return True
 
     def job_size(self, episodes_a_worker: float) -> int:
         return self.episodes_a_job
@@ -59,7 +62,7 @@ class Work:
     def results(self, workers: Workers, report: Report, start: int = 0) -> Iterator[Result]:
         """In order. By default, they are spread only if that pays, and the episodes are known to be independent."""
         count, is_chosen = len(self.specs), workers not in (Workers(), ONLY_THIS_PROCESS)
-        may_spread = workers == Workers() and self.independent_episodes
+        may_spread = workers == Workers() and start < count and self.has_independent_episodes()
         began = first = None
         for index, spec in self.specs.playable(report, start):
             yield self.result_of(index, spec)
@@ -101,7 +104,9 @@ class Evaluation(Work):
     def __init__(self, parts: Sequence[Part], world: WorldOptions, task: str) -> None:
         self.arguments = parts, world, task
         self.agent, self.specs = whole_agent(parts, task), Specs.of(world, task)
-        self.independent_episodes = self.agent.independent_episodes
+
+    def has_independent_episodes(self) -> bool | None:
+        return self.agent.independent_episodes
 
     def result_of(self, index: int, spec: EpisodeSpec) -> Result:
         return play(self.agent, Episode(spec, index))
@@ -130,7 +135,7 @@ def carry_out(
     work: Work, player: Mapping[str, Any], out: Path | None, resume: bool, workers: Workers, report: Report
 ) -> Iterator[Result]:
     """All the results, those that `out` already holds included, each written as it comes. `out` must be claimed."""
-    if workers not in (Workers(), ONLY_THIS_PROCESS) and work.independent_episodes is False:
+    if workers not in (Workers(), ONLY_THIS_PROCESS) and work.has_independent_episodes() is False:
         raise InputError("this agent learns from one episode to the next, so it cannot be spread over workers")
     start = kept = born = 0
     if resume and out and out.is_file():
@@ -139,7 +144,7 @@ def carry_out(
             born = start if result["outcome"] == "forfeit" else born  # a new agent took over
             yield result
         kept = reader.whole_bytes
-        if not work.independent_episodes and start < len(work.specs):
+        if start < len(work.specs) and not work.has_independent_episodes():
             for episode in work.specs.playable(lambda _: None, born, start):
                 work.result_of(*episode)  # so that the agent learns again what it had
     with ResultsFile(out, player, kept) as file:

@@ -1,6 +1,5 @@
 """`mario compare`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -40,19 +39,19 @@ def compare(
     in_one_folder = len({path.parent for path in paths}) == 1
     outputs = [*([Output("--csv", csv)] if csv else []), *([picture("--plot", plot, "png")] if plot else [])]
     with claimed(outputs, paths, overwrite):
-        files = []
+        files, skipped = list[Scores](), list[str]()
         for path in paths:
             try:
                 files.append(Scores.read(path, path.name if in_one_folder else str(path)))
             except (InputError, OSError) as error:
                 if not files:  # the baseline
                     raise
-                print(f"skipped {printable(cause_of(error))}", file=sys.stderr)
+                skipped.append(printable(cause_of(error)))
         rows = rows_of(files)
-        print(text_of(files, rows))
         if csv:
             write_rows(csv, rows)
         if plot:
             write_plot(plot, files, rows)
-    if skipped := len(paths) - len(files):
-        raise InputError(f"{skipped} of {len(paths)} results files could not be read")
+    print(text_of(files, rows))
+    if skipped:
+        raise InputError(f"left out {len(skipped)} of {len(paths)} files: {'; '.join(skipped)}")

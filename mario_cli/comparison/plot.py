@@ -15,7 +15,7 @@ from mario_cli.comparison.scores import Scores
 from mario_cli.reports.charts import chart
 
 _ROW_INCHES, _MOST_INCHES = 0.26, 200
-_MOST_LABEL_CHARACTERS = 40
+_MOST_LABEL_CHARACTERS, _MOST_ROWS_AT_A_GLANCE = 40, 25
 _COLOURS = [colormaps["tab20"](index) for index in (*range(2, 20, 2), *range(3, 20, 2))]  # blue is for the dots
 
 
@@ -37,6 +37,8 @@ def write_plot(path: Path, files: Sequence[Scores], rows: Sequence[Row]) -> None
         returns.set(title="mean return, 95% interval")
         losses.set(title="share of episodes lost, by cause", xlim=(0, None))
         wins.set_yticks(range(len(files)), list(map(_label_of, rows)), parse_math=False)
+        for axes in (wins, time, returns, losses):
+            axes.tick_params(labeltop=len(files) > _MOST_ROWS_AT_A_GLANCE)
         for axes in (wins, losses):
             axes.xaxis.set_major_formatter(PercentFormatter(1))
 

@@ -26,17 +26,16 @@ main()
 
 class ClassContestant(Contestant):
     def __init__(self, run: Run, limits: Limits) -> None:
-        """Refuses a submission that cannot start."""
         super().__init__(limits)
-        self._run = run
+        self._run, self._has_started = run, False
         self._process: subprocess.Popen | None = None
-        try:
+        self._independent_episodes: bool | None = None
+
+    def has_independent_episodes(self) -> bool | None:
+        """Only its objects can say."""
+        if not self._has_started:
             self._start()
-        except BaseException as error:
-            self.stop()
-            if isinstance(error, Forfeit):
-                raise InputError(f"{run.name} could not start: {error}") from None
-            raise
+        return self._independent_episodes
 
     def stop(self, ended_well: bool = False) -> None:
         if process := self._process:
@@ -50,13 +49,15 @@ class ClassContestant(Contestant):
     def _start(self) -> None:
         self._process = subprocess.Popen([sys.executable, "-uc", _PROGRAM, *sys.path], stdin=subprocess.PIPE)
         self._order((self._run, self._new_transcript()))
-        self._next(math.inf)  # Mark.LOADED
         try:
+            self._next(math.inf)  # Mark.LOADED
             self._next(self._limits.startup)  # Mark.READY
-        except Forfeit:
+        except Forfeit as forfeit:
             self.stop()
-            raise
-        self.independent_episodes = literal_eval(self._line())
+            if self._has_started:
+                raise
+            raise InputError(f"{self._run.name} could not start: {forfeit}") from None
+        self._has_started, self._independent_episodes = True, literal_eval(self._line())
 
     def _order(self, order: object) -> None:
         assert self._process

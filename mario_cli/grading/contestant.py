@@ -41,13 +41,15 @@ class Contestant:
     A subclass starts and watches the processes. After a `Forfeit` it is ready for the next episode.
     """
 
-    independent_episodes: bool | None = None
-
     def __init__(self, limits: Limits) -> None:
         self._limits, self._running = limits, ExitStack()
         self._entries: deque[int] = deque()
         self._is_playing = self._has_answered = False
         self._patience, self._silent_starts = limits.startup, 0
+
+    def has_independent_episodes(self) -> bool | None:
+        """None if that is not known."""
+        return None
 
     def begin_episode(self, episode: Episode, stop: int) -> None:
         """Episodes come in order, up to the number `stop`."""

@@ -23,12 +23,14 @@ def needs_ros(run: Run) -> bool:
 
 
 class Referee(Work):
-    def __init__(self, run: Run, limits: Limits) -> None:
-        self.arguments, self._needs_ros = (run, limits), needs_ros(run)
+    def __init__(self, run: Run, limits: Limits, learns: bool) -> None:
+        self.arguments, self._needs_ros, self._learns = (run, limits, learns), needs_ros(run), learns
         self.specs = Specs.of(run.settings(WorldOptions), run.task)
         self._stop = len(self.specs)
         self._contestant: Contestant = (NodeContestant if self._needs_ros else ClassContestant)(run, limits)
-        self.independent_episodes = self._contestant.independent_episodes
+
+    def has_independent_episodes(self) -> bool | None:
+        return False if self._learns else self._contestant.has_independent_episodes()
 
     def result_of(self, index: int, spec: EpisodeSpec) -> Result:
         contestant, episode = self._contestant, Episode(spec, index)

@@ -88,11 +88,7 @@ def work_for(run: Run, limits: Limits) -> Work:
     if needs_ros(run):
         require("ros", f"{run.name} has nodes of its own, and so")
     announce_compiling()
-    learns = _warm_up_what_is_ours(run)
-    referee = Referee(run, limits)
-    if learns:
-        referee.independent_episodes = False
-    return referee
+    return Referee(run, limits, learns=_warm_up_what_is_ours(run))
 
 
 def _warm_up_what_is_ours(run: Run) -> bool:

@@ -88,6 +88,9 @@ class ResultsReader:
             result = None
         if not isinstance(result, dict) or "format" not in result:
             raise InputError(f"{self.place} is not a result")
+        for key in ("format", "id", "frames", "steps"):  # a data frame may have written 48 back as 48.0
+            if isinstance(result.get(key), float) and result[key].is_integer():
+                result[key] = int(result[key])
         check_format(self.place, result["format"], FORMAT)
         wrong = [key for key, kind in _ESSENTIAL.items() if not isinstance(result.get(key), kind)]
         if wrong := wrong or [key for key in ("frames", "return") if not abs(result[key]) < _MOST_FIGURE]:

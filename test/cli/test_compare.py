@@ -58,6 +58,7 @@ def test_figures_and_paired_tests_are_those_of_the_textbook():
 
 def test_episodes_are_paired_by_what_was_played_and_not_by_how_it_is_written():
     rewritten = [json.loads(json.dumps(line, sort_keys=True).replace(".0,", ",")) for line in lines("wp", id=7)]
+    rewritten[0] |= {"format": 2.0, "frames": 25.0}
     text, (_, row) = compared(base=lines("wp"), other=rewritten)
     assert figures(row, "shared wins_p return_p") == [2, 1, 1]
     assert "different" not in text
@@ -98,14 +99,13 @@ def test_a_students_text_stays_text():
     assert Image.open("out.png").width > 1000
 
 
-def test_a_folder_is_a_class_in_which_a_bad_file_stops_no_other(capsys):
+def test_a_folder_is_a_class_in_which_a_bad_file_stops_no_other():
     Path("class").mkdir()
     for number in range(100):
         Path(f"class/{number}.jsonl").write_text(json.dumps(lines("w")[0]))
     Path("class/5.jsonl").write_text(json.dumps(lines("w", **{"return": float("nan")})[0]))
-    with pytest.raises(InputError, match="1 of 100 results files could not be read"):
+    with pytest.raises(InputError, match=r"left out 1 of 100 files: class/5.jsonl, line 1 has no valid 'return'"):
         mario_here("compare", "class/7.jsonl", "class", "--csv", "out.csv")
-    assert "5.jsonl, line 1 has no valid 'return'" in capsys.readouterr().err
     order = re.findall(r'^"(\d+)', Path("out.csv").read_text(), re.MULTILINE)
     assert order == ["7", *(str(number) for number in range(100) if number not in (5, 7))]
 
