@@ -64,7 +64,7 @@ def test_a_picture_replaces_one_of_its_own_type():
     assert Image.open("level.png").width == 10 * 16
 
 
-@pytest.mark.parametrize("command", ["eval toys:Runner", "eval toys:Counter", "eval memory", "solve"])
+@pytest.mark.parametrize("command", ["eval hrl", "eval toys:Counter", "eval memory", "solve"])
 def test_resuming_gives_the_file_of_an_unbroken_run(command):
     arguments = *command.split(), "--seed", "0-3", "--time-limit", 30, "--jobs", 1, "--out", "out"
     summary, whole = mario_here(*arguments), Path("out").read_bytes()
@@ -86,7 +86,7 @@ def test_resuming_gives_the_file_of_an_unbroken_run(command):
     ],
 )
 def test_resuming_refuses_another_run(other, cause):
-    mario_here("eval", "hopper:Hopper", "--seed", "0-1", "--out", "out")
+    mario_here("run", "hopper:Hopper", "--in-process", "--fast", "--seed", "0-1", "--out", "out")
     Path("physics.yaml").write_text("fall_drag: 0.5")
     before = Path("out").read_bytes()
     with pytest.raises(InputError, match=f"from another run: they differ in {cause}"):
@@ -96,7 +96,8 @@ def test_resuming_refuses_another_run(other, cause):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_a_stopped_evaluation_held_its_file_keeps_its_results_and_leaves_no_process(stop):
-    arguments = "eval", "toys:Runner", "--seed", "0-999999", "--out", "out"
+    agent = ("toys:Runner",) if stop in (signal.SIGINT, signal.SIGKILL) else ("hrl", "--time-limit", 2)
+    arguments = "eval", *agent, "--seed", "0-999999", "--out", "out"
     # As in a terminal, even if the tests themselves run under nohup.
     process = start(*MARIO, *arguments, "--jobs", 2, preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL))
     try:
@@ -112,7 +113,7 @@ def test_a_stopped_evaluation_held_its_file_keeps_its_results_and_leaves_no_proc
     assert "Traceback" not in errors
     assert process.returncode == (-stop if stop == signal.SIGKILL else 130)
     count = lines_in("out") + 2
-    mario_here("eval", "toys:Runner", "--seed", f"0-{count}", "--out", "out", "--resume")
+    mario_here("eval", *agent, "--seed", f"0-{count}", "--out", "out", "--resume")
     assert [result["id"] for result in results_in(Path("out"))] == list(range(count + 1))
 
 

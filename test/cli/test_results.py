@@ -61,7 +61,7 @@ def test_weights_are_known_by_their_contents():
     ],
 )
 def test_a_changed_line_is_named(change, cause):
-    mario_here("eval", "toys:Runner", "--time-limit", 1, "--out", "out")
+    mario_here("run", "toys:Runner", "--in-process", "--fast", "--time-limit", 1, "--out", "out")
     (result,) = results_in(Path("out"))
     Path("out").write_text(f"{json.dumps(result)}\n{json.dumps(result | change)}\n")
     with pytest.raises(InputError, match=f"out, line 2.*{cause}"):
