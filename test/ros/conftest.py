@@ -25,7 +25,7 @@ class Bench:
         self._executor = rclpy.executors.SingleThreadedExecutor(context=self._context)
         self._executor.add_node(self.node)
         self.heard, self._processes, self._publishers = defaultdict(list), [], {}
-        self._subscriptions, self._clients, self._errors = {}, {}, defaultdict(bytes)
+        self._clients, self._errors = {}, defaultdict(bytes)
 
     def start(self, *command, **options):
         self._processes.append(start(*command, **options))
@@ -39,14 +39,12 @@ class Bench:
     def mario(self, *arguments, **options):
         return self.start(*MARIO, *arguments, "--namespace", self.namespace, **options)
 
+    def another_node(self, name):
+        return type(self.node)(name, namespace=self.namespace, context=self._context)
+
     def listen(self, *topics):
         for topic in topics:
-            self._subscriptions[topic] = topic.subscribe(self.node, self.heard[topic].append)
-
-    def hear(self, node, *topics):
-        """Wait until nothing that a node publishes on these topics can pass the probe by."""
-        self.meet(node)
-        self.until(lambda: all(self._subscriptions[topic].get_publisher_count() for topic in topics))
+            topic.subscribe(self.node, self.heard[topic].append)
 
     def errors(self, process):
         """All that a process has written to stderr so far."""
@@ -64,6 +62,12 @@ class Bench:
             return lines
 
         return self.until(found)[0]
+
+    def advertise(self, topic, node):
+        """Wait until a node will hear all that the probe publishes on a topic, where others subscribe too."""
+        self._publishers[topic] = publisher = topic.publisher(self.node)
+        self.meet(node)
+        self.until(lambda: publisher.get_subscription_count() >= self.node.count_subscribers(publisher.topic_name))
 
     def publish(self, topic, message):
         if topic not in self._publishers:

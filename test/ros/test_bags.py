@@ -18,7 +18,9 @@ from std_msgs.msg import String
 from std_srvs.srv import SetBool, Trigger
 
 from mario_bringup.bags.episodes import BagEpisodes
+from mario_bringup.bags.position import Position
 from mario_bringup.bags.reader import Bag, decode
+from mario_bringup.bags.steps import seek
 from mario_bringup.bags.writer import BagWriter
 from mario_sim.errors import InputError
 from mario_sim.ros import topics, wire
@@ -168,6 +170,51 @@ def test_replay_publishes_every_snapshot(bag, bench):
     bench.until(lambda: len(bench.heard[topics.STATUS]) == count)
     assert bench.status()["episode"] == "2"
     assert bench.status()["outcome"] != "playing"
+
+
+def test_the_player_starts_anywhere_pauses_and_steps(bag, bench):
+    bench.listen(topics.STATUS, topics.SPEC, topics.PLAN)
+    replay = bench.mario("replay", bag, "--episode", 2, "--step", 3, "--paused", "--fast")
+    bench.until(lambda: all(bench.heard[topic] for topic in (topics.STATUS, topics.SPEC, topics.PLAN)))
+    assert wire.spec_from_string(bench.heard[topics.SPEC][-1])[1] == 2
+    for step in (3, 4):
+        bench.until(lambda step=step: bench.status()["step"] == str(step))
+        heard = len(bench.heard[topics.STATUS])
+        bench.until(lambda heard=heard: len(bench.heard[topics.STATUS]) > heard + 3)
+        assert (bench.status()["episode"], bench.status()["step"]) == ("2", str(step))
+        assert bench.call(Trigger, "player/step").success
+    bench.call(SetBool, "player/pause", data=False)
+    assert f"published {results_in(bag.parent / 'out')[2]['steps'] - 2} snapshots" in bench.finish(replay)[0]
+
+
+def test_a_position_brings_the_tiles_that_viewers_need_or_is_refused(bag):
+    earlier, step, _ = seek(Bag(bag), Position(bag, 1, 3))
+    assert (step.snapshot.episode, step.snapshot.step) == (1, 3)
+    assert any(
+        each.ns == "tiles" and each.points for each in decode(topics.MARKERS, dict(earlier)[topics.MARKERS]).markers
+    )
+    for position, cause in (
+        ((3, None), "no episode 3: its episodes are 0 to 2"),
+        ((None, 999), "no step 999 in episode 0"),
+    ):
+        with pytest.raises(InputError, match=cause):
+            seek(Bag(bag), Position(bag, *position))
+
+
+def test_another_agent_takes_over_from_a_step_of_a_bag(bag, here):
+    source = "--take-over", bag / "bag_0.mcap", "--episode", 1, "--step", 4
+    with pytest.raises(InputError, match="bag"):
+        mario_here("run", "astar", *source, "--record", bag, "--overwrite")
+    line = mario("run", "astar", *source, "--set", "nodes=300", "--fast", "--record", "bag", "--out", "out")
+    (result,), recorded = results_in(here / "out"), results_in(bag.parent / "out")[1]
+    assert "taken over" in line
+    assert (result["id"], result["taken_over_at"], result["keys"][:16]) == (1, 4, recorded["keys"][:16])
+    assert result["keys"] != recorded["keys"]
+    assert "match" in mario_here("replay", "out", "--verify")
+    assert (verified(here / "bag").snapshots, verified(here / "bag").scenes[0].keys) == (
+        result["steps"] - 3,
+        result["keys"],
+    )
 
 
 def test_a_folder_that_is_not_a_bag_is_neither_read_nor_overwritten(here):

@@ -1,4 +1,4 @@
-"""The simulator node: its services, modes, parameters, goals and displays."""
+"""The simulator node: its services, modes, parameters and displays."""
 
 import math
 import signal
@@ -6,9 +6,10 @@ import time
 
 import pytest
 from command import ROOT, mario_here, results_in
+from room import ROOM
 
 pytest.importorskip("rclpy", reason="the ros extra is not installed")
-from geometry_msgs.msg import Point, PointStamped, Pose, PoseStamped
+from geometry_msgs.msg import Point
 from rcl_interfaces.srv import DescribeParameters, ListParameters, SetParameters
 from rclpy.parameter import Parameter
 from sensor_msgs.msg import Joy
@@ -16,16 +17,6 @@ from std_msgs.msg import String
 from std_srvs.srv import SetBool, Trigger
 
 from mario_sim.ros import topics, wire
-
-ROOM = """
-##############################
-#----------------------#---#--
-#----------------------#---#--
-#----------------------#####--
-#-----------------------------
-#M----------------F-----------
-######################-#######
-"""
 
 
 def stamps(bench):
@@ -116,42 +107,6 @@ def test_bad_actions_and_overlays_are_logged_and_ignored(bench, tmp_path):
     simulator.send_signal(signal.SIGINT)
     bench.finish(simulator)
     assert (tmp_path / "a.gif").exists()
-
-
-def test_goals_move_drop_to_the_floor_and_fail_by_name(bench, tmp_path):
-    (tmp_path / "room.txt").write_text(ROOM)
-    (tmp_path / "params.yaml").write_text("simulator: {ros__parameters: {stay_open: true, rate: 100}}")
-    bench.listen(topics.STATUS, topics.DIAGNOSTICS)
-    files = "--params-file", tmp_path / "params.yaml", "--record", tmp_path / "bag", "--out", tmp_path / "out"
-    run = bench.mario("run", "svp", "--level", tmp_path / "room.txt", *files)
-
-    def pose(x, y):
-        return PoseStamped(pose=Pose(position=Point(x=x, y=y)))
-
-    def fails(topic, message, name):
-        def named():
-            bench.publish(topic, message)
-            idle(bench, 0.05)
-            return any(report.status[0].message == name for report in bench.heard[topics.DIAGNOSTICS])
-
-        bench.until(named)
-
-    bench.until(lambda: bench.status()["outcome"] == "won")
-    for x, y, name in (
-        (math.nan, 1.5, "malformed"),
-        (99.0, 1.5, "off_map"),
-        (5.5, 0.5, "occupied"),
-        (22.5, 2.5, "over_pit"),
-    ):
-        fails(topics.GOAL_POSE, pose(x, y), f"goal_{name}")
-    fails(topics.CLICKED_POINT, PointStamped(point=Point(x=25.5, y=5.5)), "no_path")
-    bench.publish(topics.GOAL_POSE, pose(8.2, 5.1))
-    bench.until(lambda: (bench.status()["goal"], bench.status()["outcome"]) == ("8 5", "won"))
-    run.send_signal(signal.SIGINT)
-    run.wait()
-    assert [result["goal_moved"] for result in results_in(tmp_path / "out")][:2] == [False, True]
-    assert "match" in mario_here("replay", tmp_path / "out", "--verify")
-    assert "match" in mario_here("replay", tmp_path / "bag", "--verify")
 
 
 def test_displays_agree_with_the_snapshot(bench, tmp_path):
