@@ -80,13 +80,11 @@ def main(executable: str) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # no node uses its threads, and starting them is slow
     try:
         from mario_sim.errors import InputError, cause_of
-        from mario_sim.ros.discovery import discovery_environment
         from mario_sim.stopping import INTERRUPTED
     except ModuleNotFoundError as error:
         sys.exit(f"{executable}: {sys.executable} has no {error.name}: activate the virtual environment that has it")
 
     try:
-        os.environ.update(discovery_environment())
         finished = _spin(executable)
     except (InputError, OSError) as error:
         try:

@@ -1,5 +1,6 @@
 """The base of all our nodes: settings as ROS parameters, and a loop that stops cleanly."""
 
+import os
 import time
 from array import array
 from collections.abc import Callable, Collection
@@ -13,6 +14,7 @@ from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from mario_sim.errors import InputError, cause_of
+from mario_sim.ros.discovery import discovery_environment
 from mario_sim.settings import Settings
 from mario_sim.stopping import stop_requests
 
@@ -104,6 +106,7 @@ def plain_value(value: Any) -> Any:
 
 def spin(make_node: Callable[[], MarioNode], check: Callable[[MarioNode], None] = lambda _: None) -> bool:
     """Run a node until it finishes (True) or is asked to stop."""
+    os.environ.update(discovery_environment())
     # rclpy's own handlers raise at any line, and leave tracebacks.
     with stop_requests() as stop:
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
