@@ -7,8 +7,16 @@ import rclpy
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PointStamped
 from rclpy.executors import ExternalShutdownException
+from rclpy.node import Node
+from rclpy.publisher import Publisher
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.utilities import remove_ros_args
+
+
+def is_heard(node: Node, goals: Publisher) -> bool:
+    """A goal is lost if it is sent before the simulator has been found."""
+    names = [each.node_name for each in node.get_subscriptions_info_by_topic(goals.topic_name)]
+    return "simulator" in names and goals.get_subscription_count() >= len(names)
 
 
 def main() -> None:
@@ -17,10 +25,7 @@ def main() -> None:
     latched = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
     node.create_subscription(DiagnosticArray, "goal_result", results.append, latched)
     goals = node.create_publisher(PointStamped, "clicked_point", 10)
-    # A goal is lost if it is sent before the simulator and this node have found each other.
-    snapshots = list[DiagnosticArray]()
-    node.create_subscription(DiagnosticArray, "world/status", snapshots.append, 1)
-    while not (snapshots and goals.get_subscription_count() >= max(node.count_subscribers("clicked_point"), 1)):
+    while not is_heard(node, goals):
         rclpy.spin_once(node, timeout_sec=0.1)
     for place in remove_ros_args(sys.argv)[1:]:
         goal = PointStamped()

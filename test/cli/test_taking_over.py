@@ -65,3 +65,7 @@ def test_a_step_needs_a_recording_that_says_what_was_played():
         mario_here("run", "svp", "--in-process", "--step", 0)
     with pytest.raises(InputError, match="format 1"):
         mario_here("run", "svp", "--in-process", "--take-over", ROOT / "test/samples/format-1/results.jsonl")
+
+
+def test_a_kept_result_with_an_opening_verifies():
+    assert "match" in mario_here("replay", ROOT / "test/samples/format-2/taken-over.jsonl", "--verify")
