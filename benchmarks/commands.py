@@ -34,6 +34,8 @@ def main() -> None:
             "eval hybrid --difficulty 3 --seed 1-{10,100}",
             "eval hybrid --task platformer --difficulty 3 --seed 1-{10,100}",
             "eval hybrid --level DIR/{400,4000}.txt",
+            "eval docs.examples.hopper:Hopper --jobs 1 --seed 1-{100,1000} --out DIR/hopper{100,1000}",
+            "compare DIR/hopper100 DIR/hopper{100,1000} --plot DIR/compare.png",
             "solve --difficulty 10 --cannons --seed 1-{100,1000}",
             "train hrl --episodes {200,2000} --out DIR/hrl{200,2000}",
             "show --level DIR/{400,4000}.txt --out DIR/level.png",
