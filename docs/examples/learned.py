@@ -8,7 +8,7 @@ class Learned:
     independent_episodes = True
 
     def __init__(self, model: str = "skill.zip"):
-        self.model = DQN.load(model, device="cpu")
+        self.model = DQN.load(model, device="cpu", buffer_size=1, replay_buffer_class=None, replay_buffer_kwargs={})
 
     def act(self, snapshot, waypoint):
         return int(self.model.predict(observe(snapshot, waypoint), deterministic=True)[0])

@@ -50,5 +50,5 @@ model = DQN(
     seed=0,
 )
 print("waypoints reached before:", evaluate_policy(model, env, 2000)[0])
-model.learn(500_000).save("skill.zip")
+model.learn(300_000).save("skill.zip")
 print("waypoints reached after:", evaluate_policy(model, env, 2000)[0])

@@ -28,7 +28,11 @@ VARIANTS = {
     "flat platformer": (PLATFORMER, {"levels": [SHORT, TALL], "max_steps": 40, "flat": True}),
     "navigating levels": (MAZE, {"levels": [SHORT, TALL], "max_steps": 25}),
 }
-every_variant = pytest.mark.parametrize(("name", "settings"), VARIANTS.values(), ids=VARIANTS)
+WITH_TRIALS = VARIANTS | {"trials": ("mario_sim:InfiniteMario/Skill-v0", {"terrains": 40, "scouted_share": 0.2})}
+every_task, every_variant = (
+    pytest.mark.parametrize(("name", "settings"), variants.values(), ids=variants)
+    for variants in (VARIANTS, WITH_TRIALS)
+)
 
 
 def same(one, other):
@@ -80,7 +84,7 @@ def test_a_reset_forgets_the_past_and_kept_observations_stay(name, settings):
     assert same(rollout(used, 90), rollout(fresh, 90))
 
 
-@every_variant
+@every_task
 def test_state_is_saved_restored_and_pickled_in_mid_jump(name, settings):
     env = gymnasium.make(name, **settings).unwrapped
     env.reset(seed=4)

@@ -1,14 +1,13 @@
-"""`InfiniteMario/Skill-v0`."""
+"""`InfiniteMario/Skill-v0`, beyond the contract that every environment keeps."""
 
 import pickle
 import sys
-import warnings
 
 import gymnasium
 import numpy as np
 import pytest
 from command import PATIENCE, start
-from gymnasium.utils.env_checker import check_env, data_equivalence
+from gymnasium.utils.env_checker import data_equivalence
 
 from mario_bringup.pipeline import make_agent
 from mario_sim.controls import IDLE
@@ -36,12 +35,6 @@ def at_random():
     return lambda: random.integers(12)
 
 
-def test_check_env_has_no_warning():
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        check_env(gymnasium.make(SKILL, render_mode="rgb_array", **FEW).unwrapped)
-
-
 def test_another_process_plays_the_same_without_torch():
     code = f"""
 import gymnasium, sys
@@ -50,20 +43,6 @@ assert "torch" not in sys.modules"""
     process = start(sys.executable, "-c", code)
     expected = gymnasium.make(SKILL, **FEW).reset(seed=3)[0]["observation"].tolist()
     assert (process.communicate(timeout=PATIENCE)[0], process.returncode) == (f"{expected}\n", 0)
-
-
-def test_vector_equals_sync_across_episode_ends():
-    ours = gymnasium.make_vec(SKILL, num_envs=5, **FEW)
-    theirs = gymnasium.make_vec(SKILL, num_envs=5, vectorization_mode="sync", **FEW)
-    assert not isinstance(ours, gymnasium.vector.SyncVectorEnv)
-    assert same(ours.reset(seed=0), theirs.reset(seed=0))
-    arrivals = 0
-    for actions in np.random.default_rng(0).integers(12, size=(200, 5)):
-        result = ours.step(actions)
-        assert same(result, theirs.step(actions))
-        assert result[0] in ours.observation_space
-        arrivals += result[1].sum()
-    assert arrivals >= 5
 
 
 def test_a_state_is_restored_and_pickled_in_mid_trial():
