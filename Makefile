@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-slow bench
+.PHONY: demo test test-slow bench docs
 
 demo: .venv/installed-ros
 	$(BIN)/mario run hybrid --level orchard --gif demo.gif
@@ -18,6 +18,9 @@ test-slow: .venv/installed-ros,train,play,cluster,view,dev,bench
 
 bench: .venv/installed-ros,train,play,cluster,view,dev,bench
 	$(BIN)/python -m benchmarks
+
+docs: .venv/installed-ros
+	$(BIN)/python docs/generate_parameters.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -17,10 +17,10 @@ def as_typed(value: Any) -> str:
 def node_defaults(executable: str) -> dict[str, str]:
     """Of a node that runs no stage."""
     fields = {name: field for model in models_of(executable) for name, field in model.model_fields.items()}
-    values = {name: None if field.is_required() else field.default for name, field in fields.items()}
+    values = {name: field.default for name, field in fields.items() if not field.is_required()}
     if executable == "simulator":
-        of_sources = dict(Courses(range(1)).course) | {"family": Mazes(range(1)).family}
-        values |= {name: of_sources[name] for name in ("difficulty", "theme", "family")}
+        course, mazes = Courses(range(1)).course, Mazes(range(1))
+        values |= {"difficulty": course.difficulty, "theme": course.theme, "family": mazes.family, "size": mazes.size}
     return {name: as_typed(value) for name, value in values.items()}
 
 
@@ -31,14 +31,15 @@ def world_defaults(task: str) -> dict[str, str]:
 def stage_defaults(part: Part) -> dict[str, str]:
     """The stages are made, since their weights hold some settings. One that depends on the task says so."""
     by_name: dict[str, dict[str, str]] = {}
-    for task in part.spec.tasks:
+    tasks = [part.task] if part.task else part.spec.tasks
+    for task in tasks:
         playing = part.on(task)
         values = {name: setting.default for name, setting in playing.known_settings().items()}
         for stage in playing.stages:
             values |= dict(getattr(playing.make(stage), "settings", {}))
         for name, value in values.items():
             by_name.setdefault(name, {})[task] = as_typed(value)
-    return {name: _for_each_task(values, len(part.spec.tasks)) for name, values in by_name.items()}
+    return {name: _for_each_task(values, len(tasks)) for name, values in by_name.items()}
 
 
 def _for_each_task(values: dict[str, str], tasks: int) -> str:

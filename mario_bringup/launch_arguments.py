@@ -12,21 +12,12 @@ from mario_bringup.run import resolve_run
 from mario_sim.errors import InputError
 from mario_sim.tasks.options import WorldOptions
 
+_OUTPUTS = ("out", "gif", "view", "rrd", "overwrite")
 _FOR_LEADER = {
-    "simulator": (
-        *WorldOptions.model_fields,
-        "task",
-        "real_time",
-        "stay_open",
-        "out",
-        "gif",
-        "view",
-        "rrd",
-        "overwrite",
-    ),
-    "player": ("bag", "only", "episode", "step", "start_paused"),
+    "simulator": (*WorldOptions.model_fields, "task", "real_time", "stay_open", *_OUTPUTS),
+    "player": ("bag", "only", "episode", "step"),
 }
-_PACE = ("fast", "rate")
+_PACE = ("fast", "rate", "start_paused")
 _FOR_PLAYING = {
     "graph": "a graph file of your own, to start in the place of this file's graph",
     "record": "write a bag to this new folder",

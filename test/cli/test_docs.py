@@ -9,7 +9,7 @@ import pytest
 from command import PATIENCE, ROOT, mario, mario_here, start
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-EXAMPLES = {path.read_text() for path in (ROOT / "docs/examples").glob("*.py")}
+EXAMPLES = {path.read_text() for path in (ROOT / "docs/examples").rglob("*.py")}
 
 
 def blocks(page, language):

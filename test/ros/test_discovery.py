@@ -19,13 +19,14 @@ SOURCED = {RANGE: "SUBNET", "ROS_STATIC_PEERS": "127.0.0.2"}
 def test_mario_run_keeps_nodes_on_loopback_unless_it_is_asked(here, monkeypatch, asked, expected):
     for name, value in (SOURCED | {VARIABLE: asked}).items():
         monkeypatch.setenv(name, value)
-    (here / "mine.py").write_text("import json, os; print(json.dumps(dict(os.environ)), file=open('seen', 'w'))")
+    (here / "mine.py").write_text("import json, os, sys; json.dump([dict(os.environ), sys.argv], open('seen', 'w'))")
     (here / "mine.yaml").write_text("mine: {ros__parameters: {executable: mine.py}}")
     with pytest.raises(InputError, match="'mine' died"):
         supervise(resolve_run("mine.yaml"))
-    seen = json.loads((here / "seen").read_text())
+    seen, arguments = json.loads((here / "seen").read_text())
     assert [seen[name] for name in SOURCED] == expected
     assert environment()[RANGE] == "SUBNET"
+    assert {"/clock:=clock", "/tf:=tf"} <= set(arguments)
 
 
 def test_a_node_that_is_started_by_hand_stays_on_loopback():

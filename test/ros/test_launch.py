@@ -64,7 +64,7 @@ def test_teleop_runs_until_ctrl_c(bench, tmp_path):
     os.write(ours, b"d")
     bench.until(lambda: bench.status()["keys"] == "2")
     os.killpg(process.pid, signal.SIGINT)
-    assert not re.search("Traceback|ERROR", "".join(process.communicate(timeout=20)))
+    assert not re.search("Traceback|ERROR", "".join(process.communicate(timeout=PATIENCE)))
     assert not group_of(process)
 
 
@@ -80,7 +80,7 @@ def test_teleop_runs_until_ctrl_c(bench, tmp_path):
 def test_bad_input_fails_a_launch(bench, here, argument, cause):
     (here / "mine").write_text("results")
     process = launch(bench, "svp", argument)
-    assert cause in "".join(process.communicate(timeout=120))
+    assert cause in "".join(process.communicate(timeout=PATIENCE))
     assert process.returncode != 0
     assert (here / "mine").read_text() == "results"
 
