@@ -46,7 +46,7 @@ def test_a_students_planner_is_told_of_its_namespace_and_its_stamp_and_is_then_r
     bench.until(lambda: bench.heard[topics.DIAGNOSTICS] and report().values and report().values[0].value in line)
     assert report().message == "waiting"
     uses_the_clock = False
-    assert bench.finish(run)[1].count("heard the stamp") == 1
+    assert bench.finish(run)[1].count(f"0.160 from {space}/probe, and heard the stamp") == 1
     bench.until(lambda: report().message == "ok")
     assert "8 snapshots of 1 episode match" in mario_here("replay", "bag", "--verify")
 
