@@ -33,9 +33,13 @@ def has_meddled():
         requests.append(parameters.call_async(SetParameters.Request(parameters=[change])))
         return False
     (verdict,) = next(request for request in requests if request.done()).result().results
-    services = [name for name, _ in node.get_service_names_and_types()]
+    simulator = "simulator", node.get_namespace()
+    is_known = simulator in node.get_node_names_and_namespaces()
+    services = (
+        [name.split("/")[-1] for name, _ in node.get_service_names_and_types_by_node(*simulator)] if is_known else []
+    )
     Path("meddled.json").write_text(json.dumps({"set": verdict.successful, "services": services}))
-    return any("goal_" in str(message) for message in diagnostics)
+    return "set_parameters" in services and any("goal_fixed" in str(message) for message in diagnostics)
 
 
 rclpy.init(signal_handler_options=rclpy.SignalHandlerOptions.NO)

@@ -16,6 +16,8 @@ from mario_sim.errors import InputError
 from mario_sim.tasks.transcript import NEW_EPISODE
 
 _KEPT_BYTES = 4000
+_EXCEPTION = r'^  File ".*\n(?: .*\n)*(\S.*)'
+_STALL = r"(the world has waited.*)"
 
 
 class _Overheard(ExitStack):
@@ -32,6 +34,9 @@ class _Overheard(ExitStack):
     def listen(self) -> None:
         heard = self._source.read(1 << 16) or b""
         self._end, self.held_back = (self._end + heard)[-_KEPT_BYTES:], self.held_back + heard
+
+    def forget(self) -> None:
+        self._end = b""
 
     def pass_on(self) -> None:
         if self.held_back:
@@ -62,7 +67,10 @@ class NodeContestant(Contestant):
         """What nodes say as they are stopped after a fault would only hide it."""
         if self._graph and ended_well:
             self._graph.stop(ended_well)
-            self._has_ended()
+            for overheard in self._stderr.values():
+                overheard.listen()
+                if "ExternalShutdownException" not in overheard.last(_EXCEPTION):  # how a bare rclpy.spin() stops
+                    overheard.pass_on()
         self._graph = None
         super().stop()
 
@@ -77,6 +85,10 @@ class NodeContestant(Contestant):
         sinks = {name: overheard.sink for name, overheard in self._stderr.items()}
         self._graph, self._launched = self._running.enter_context(RunningGraph(run, stderr=sinks)), time.monotonic()
         return self._graph
+
+    def _await_entries(self, seconds: float) -> None:
+        self._stderr[self._simulator].forget()  # an earlier stall does not explain this one
+        super()._await_entries(seconds)
 
     def _has_ended(self) -> bool:
         assert self._graph
@@ -117,11 +129,11 @@ class NodeContestant(Contestant):
 
     def _death_of(self, name: str) -> str:
         assert self._graph
-        exception = self._stderr[name].last(r'^  File ".*\n(?: .*\n)*(\S.*)')
+        exception = self._stderr[name].last(_EXCEPTION)
         how = ending(self._graph.processes[name].returncode)
         return self._graph.refusal_of(name) or f"the node '{name}' died ({how}){exception}"
 
     def _explain_silence(self) -> str:
         for overheard in self._stderr.values():
             overheard.pass_on()
-        return self._stderr[self._simulator].last(r"^(?:\[.*?\]: )?(.*waited.*)")
+        return self._stderr[self._simulator].last(_STALL)

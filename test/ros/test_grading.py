@@ -31,11 +31,11 @@ def test_a_node_changes_nothing_and_loses_only_the_episodes_in_which_it_dies_or_
     died, silent = results_in(Path("out"))[1::2]
     assert (died["cause"], died["steps"], silent["cause"], silent["steps"]) == ("crash", 5, "overrun", 5)
     assert died["reason"] == "the node 'mine' died (exit status 1): ValueError: out of ideas"
+    assert silent["reason"].startswith("no answer within 3 s")
     assert "4 episodes match" in mario_here("replay", "out", "--verify")
     meddled = json.loads(Path("meddled.json").read_text())
     assert not meddled["set"]
-    assert [name for name in meddled["services"] if name.endswith("/simulator/set_parameters")]
-    assert not [name for name in meddled["services"] if name.endswith(("/reset", "/pause", "/step"))]
+    assert not {"reset", "pause", "step"} & set(meddled["services"])
 
 
 def test_a_node_that_cannot_start_is_one_line(capfd):
