@@ -6,12 +6,13 @@ from mario_bringup.run import Run
 from mario_cli.evaluation import evaluation_of
 from mario_sim.cost_map import cost_map_of
 from mario_sim.outputs import claimed
-from mario_sim.simulator_settings import Outputs, Pace
+from mario_sim.simulator_settings import Outputs, Pace, Startup
 from mario_sim.skipped import SkippedLevels
 from mario_sim.snapshot import Snapshot
 from mario_sim.spectator import Spectator
 from mario_sim.stopping import Interrupted, stop_requests
 from mario_sim.tasks.episode import Episode, play
+from mario_sim.tasks.spec import EpisodeSpec
 
 
 def run_in_process(run: Run) -> None:
@@ -34,9 +35,11 @@ def run_in_process(run: Run) -> None:
             time.sleep(max(due - time.monotonic(), 0))
 
     with claimed(run.outputs(), run.inputs(), outputs.overwrite):
-        evaluation = evaluation_of(run, "--in-process", ("rate", "fast", *Outputs.model_fields))
+        evaluation = evaluation_of(run, "--in-process", ("rate", "fast", "spec", *Outputs.model_fields))
+        given, world = run.settings(Startup).spec, evaluation.specs.playable(skipped.report)
+        specs = [EpisodeSpec.from_json(given, run.task)] if given else (spec for _, spec in world)
         with stop_requests() as stop, Spectator(outputs, run.player) as spectator:
-            for number, (_, spec) in enumerate(evaluation.specs.playable(skipped.report)):
+            for number, spec in enumerate(specs):
                 episode = Episode(spec, number)
                 play(evaluation.agent, episode, watch)
     print(f"{run.name}: {spectator.summary}")

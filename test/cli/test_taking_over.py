@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 from command import ROOT, mario_here, results_in
 
-from mario_cli.taking_over import take_over_arguments
 from mario_sim.errors import InputError
 from mario_sim.tasks.episode import Episode
 from mario_sim.tasks.options import WorldOptions
@@ -39,10 +38,13 @@ def test_an_episode_begins_again_in_the_very_state_that_it_has_come_to(task):
         Episode(replace(again.spec, opening=again.spec.opening._replace(steps=7)))
 
 
-def test_a_line_and_a_step_of_a_results_file_are_found(results):
-    arguments = take_over_arguments(results, 1, 4, None)
-    episode = Episode(EpisodeSpec.from_json(arguments["spec"], arguments["task"]))
-    assert (episode.spec.id, episode.steps, episode.keys) == (2, 4, results_in(results)[1]["keys"][:8])
+def test_an_agent_that_takes_over_from_itself_plays_the_same_keys(results, here):
+    place = "--take-over", results, "--episode", 1, "--step", 4
+    assert "GIF in" in mario_here(
+        "run", "toys:Runner", *place, "--in-process", "--fast", "--out", "out", "--gif", "a.gif"
+    )
+    (result,) = results_in(here / "out")
+    assert (result["id"], result["taken_over_at"], result["keys"]) == (2, 4, results_in(results)[1]["keys"])
 
 
 @pytest.mark.parametrize(
