@@ -108,6 +108,8 @@ class Graph:
         graph = cls([_declared(name, shared | values, path) for name, values in started.items()])
         graph.module_folder = path.absolute().parent if names_classes else None
         if needs_simulator and not graph.running(*LEADERS):
+            if "simulator" in graph.nodes:
+                raise InputError(f"{path}: the executable of the node 'simulator' must be ours, which is: simulator")
             graph.nodes["simulator"] = Node("simulator", "simulator")
         foreign = {name: sections.pop(name) for name, node in graph.nodes.items() if not node.is_ours}
         shared.pop("agent", None)

@@ -93,9 +93,11 @@ def test_a_class_that_cannot_start_is_one_line():
         (["svp", "--step-limit", 0], "step_limit = 0.0"),
         (["svp", "--startup-limit", "nan"], "startup_limit = nan"),
         ([ROOT / "config/sim.yaml"], "takes a node that plays"),
+        (["mine.yaml"], "node 'simulator' must be ours"),
     ],
 )
 def test_a_bad_request_is_refused(arguments, cause):
+    Path("mine.yaml").write_text("simulator: {ros__parameters: {executable: my_simulator.py}}")
     with pytest.raises(InputError, match=cause):
         mario_here("eval", *arguments)
 
