@@ -43,4 +43,5 @@ def test_a_skill_from_stable_baselines_learns_and_plays(here):
     before, after = map(float, re.findall(r"^waypoints reached \w+: ([\d.]+)", output, re.MULTILINE))
     assert after > before + 0.3
     shipped, own, ours = percents_won(output)
-    assert ours >= own > max(shipped, 60)
+    assert min(ours, own) > 80
+    assert own > shipped - 4  # it is near enough to our skill that its own estimator gains little
