@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image, ImageDraw
 
-from mario_sim.drawing.palette import INDEX, KIND_LETTERS, TILE_LETTERS, Pixels, palette_of
-from mario_sim.drawing.picture import Painter, Point
+from mario_sim.drawing.atlas import Format, atlas_for
+from mario_sim.drawing.palette import INDEX, rgb_of
+from mario_sim.drawing.picture import Point, flag_at
+from mario_sim.drawing.renderer import draw_level
 from mario_sim.game import Game
-from mario_sim.kinds import KIND_NAMES, Spawn
+from mario_sim.levels.generator import THEMES
 from mario_sim.levels.level import Level
 from mario_sim.levels.limits import MAX_WIDTH
 from mario_sim.storage import replacing
@@ -20,29 +22,22 @@ if TYPE_CHECKING:
     from mario_sim.search.solver import Solution
 
 MOST_PIXELS = MAX_WIDTH * 16 * TILE_PIXELS**2
-"""The art of the longest level of the usual height. A larger level has a smaller square of one colour for each tile."""
+"""Those of the longest level of the usual height. A larger level has fewer to a tile."""
 
 _TINT = np.array([255, 40, 130])
 _TINT_SHARE = 0.4
-_TILE_COLOURS = np.array([INDEX[letter] for letter in TILE_LETTERS.replace(".", "1")], np.uint8)
-_KIND_COLOURS = np.array([INDEX[KIND_LETTERS[name]] for name in KIND_NAMES], np.uint8)
 
 
-def _flat_map(level: Level, goal: Cell | None, scale: int) -> Pixels:
-    colours = np.where(level.spawns, _KIND_COLOURS[level.spawns & Spawn.KIND.value], _TILE_COLOURS[level.tiles])
-    if level.exit is not None:
-        exit = colours[:, min(level.exit, level.width - 1)]
-        exit[exit == _TILE_COLOURS[0]] = INDEX["g"]
-    if goal:
-        colours[goal[::-1]] = INDEX["g"]
-    column, row = np.clip(np.array(level.start) // TILE_PIXELS, 0, (level.width - 1, level.height - 1)).astype(int)
-    colours[row, column] = INDEX["w"]
-    return colours.repeat(scale, 1).repeat(scale, 0)
+def _whole_level(level: Level, goal: Cell | None, scale: int) -> Image.Image:
+    pixels = np.empty((scale * level.height, scale * level.width), np.uint8)
+    atlas = atlas_for(Format(*pixels.shape, scale))
+    draw_level(atlas, pixels.ravel(), Game(level).buffer, THEMES.index(level.theme), flag_at(goal))
+    return Image.fromarray(pixels)
 
 
 def _palette_with_tints(theme: str) -> bytes:
     """Each colour's tinted form lies len(INDEX) further on."""
-    colours = np.frombuffer(palette_of(theme), np.uint8).reshape(-1, 3)
+    colours = rgb_of(theme)
     return np.concatenate([colours, colours + _TINT_SHARE * (_TINT - colours)]).astype(np.uint8).tobytes()
 
 
@@ -67,7 +62,7 @@ def write_level_png(path: Path, level: Level, solution: "Solution | None" = None
     """A won solution is drawn as a line. For an unsolved one, the cells that Mario reached are tinted."""
     goal = solution.spec.goal if solution is not None else level.goal
     scale = min(isqrt(MOST_PIXELS // level.tiles.size), TILE_PIXELS)
-    image = Painter(level).whole_level(goal) if scale == TILE_PIXELS else Image.fromarray(_flat_map(level, goal, scale))
+    image = _whole_level(level, goal, scale)
     image.putpalette(_palette_with_tints(level.theme))
     if solution is not None and solution.won:
         way, pen = _way_of(solution, scale), ImageDraw.Draw(image)

@@ -57,6 +57,20 @@ def palette_of(theme: str) -> bytes:
     return bytes.fromhex("".join(_FIXED.values()) + _THEMES[theme])
 
 
+def indices_of(theme: str) -> Pixels:
+    """By index, the bytes of a pixel in a picture that has a palette. In these three tables, only clear has a 0."""
+    return np.arange(len(INDEX), dtype=np.uint8)[:, None]
+
+
+def rgb_of(theme: str) -> Pixels:
+    return np.frombuffer(palette_of(theme), np.uint8).reshape(-1, 3)
+
+
+def greys_of(theme: str) -> Pixels:
+    """Every theme is as dark as a cave: against a bright sky, coins and enemies would have nearly its grey."""
+    return np.rint(rgb_of("underground") @ [[0.299], [0.587], [0.114]]).astype(np.uint8)
+
+
 def colour_of(letter: str, theme: str = "overground") -> tuple[int, ...]:
     return tuple(palette_of(theme)[3 * INDEX[letter] :][:3])
 

@@ -1,6 +1,6 @@
 """The characters, facing right. Each has two poses, which alternate as it moves."""
 
-from functools import cache
+from enum import IntEnum
 
 import numpy as np
 
@@ -93,19 +93,29 @@ FLAG = pixels_of("""
     kk.......... kwkkkkkkk... kwgggggggkk. kwggwwgggggk kwggwwgggkk. kwGGGGGGk... kwkkkkkk.... kwk.........
     kwk......... kwk......... kwk......... kwk......... kwk......... kwk......... kwk......... kkk.........
 """)
+# A goal that is out of view, or that need only be touched.
+MARKER = pixels_of("""
+    .....kk..... ....kwwk.... ...kwggwk... ..kwggggwk.. .kwggggggwk. kwggggggggwk kwggggggggwk .kwggggggwk.
+    ..kwggggwk.. ...kwggwk... ....kwwk.... .....kk..... ............ ............
+""")
 
 
-@cache
-def sprite_pixels(kind: int, pose: int, facing: int, winged: bool, dying: bool, squashed: bool) -> Pixels:
+class Look(IntEnum):
+    PLAIN = 0
+    WINGED = 1
+    DYING = 2
+    SQUASHED = 3
+
+
+LOOK_COUNT = len(Look)
+
+
+def sprite_pixels(kind: Kind, look: Look, pose: int) -> Pixels:
     """To be drawn with the middle of its bottom edge at the sprite's position."""
-    art = pixels_of(_ART[Kind(kind)][pose])
-    if winged:
+    art = pixels_of(_ART[kind][pose])
+    if look == Look.WINGED:
         wing = pixels_of(_WINGS[pose])
         art = np.pad(art, ((2, 0), (5, 5)))
-        top = len(art) - 15
+        top = max(len(art) - 15, 0)
         np.copyto(art[top : top + len(wing), : wing.shape[1]], wing, where=wing > 0)
-    if squashed:
-        art = art[len(art) % 3 :: 3]
-    elif dying:
-        art = art[::-1]
-    return art[:, ::-1] if facing < 0 else art
+    return art[len(art) % 3 :: 3] if look == Look.SQUASHED else art[::-1] if look == Look.DYING else art

@@ -1,12 +1,10 @@
 """The tiles, 16 pixels square, and the scenery behind them."""
 
-from functools import cache
-
 import numpy as np
 from numpy.typing import NDArray
 
 from mario_sim.drawing.palette import INDEX, Pixels, pixels_of
-from mario_sim.tiles import TILE_PIXELS, Grid, Tile
+from mario_sim.tiles import TILE_PIXELS, Tile
 
 _Y, _X = np.mgrid[:TILE_PIXELS, :TILE_PIXELS]
 _QUESTION = pixels_of(".wwww. ww..ww ....ww ...ww. ..ww.. ...... ..ww..")
@@ -98,9 +96,9 @@ _TILES = {
 }
 
 # After the tiles come the forms that depend on a tile's neighbours.
-_TURF, _HILLTOP, _FIRST_PIPE = range(len(Tile), len(Tile) + 3)
+TURF, HILLTOP, FIRST_PIPE = range(len(Tile), len(Tile) + 3)
 _PIPE_EDGES = (True, False), (False, True), (True, True)
-ATLAS = np.stack(
+FORMS = np.stack(
     [
         *(_TILES[tile] for tile in Tile),
         _turf(),
@@ -108,24 +106,11 @@ ATLAS = np.stack(
         *(_pipe(left, right, mouth) for mouth in (False, True) for left, right in _PIPE_EDGES),
     ]
 )
-
-
-def forms_of(tiles: Grid) -> Grid:
-    """The index into ATLAS for each cell: ground under the sky has turf, and pipes are paired from the left."""
-    above = np.concatenate([tiles[:1], tiles[:-1]])
-    forms = np.where((tiles == Tile.GROUND) & (above != Tile.GROUND) & (above != Tile.BURIED), _TURF, tiles)
-    forms[:-1][(tiles[:-1] == Tile.PLATFORM) & (tiles[1:] == Tile.HILL_FACE)] = _HILLTOP
-    pipe, columns = tiles == Tile.PIPE, np.arange(tiles.shape[1], dtype=np.int16)
-    is_right = (columns - np.maximum.accumulate(np.where(pipe, -1, columns), axis=1)) % 2 == 0
-    alone = ~is_right & ~np.pad(pipe, ((0, 0), (0, 1)))[:, 1:]
-    forms[pipe] = _FIRST_PIPE + is_right[pipe] + 2 * alone[pipe] + 3 * (above[pipe] != Tile.PIPE)
-    return forms
-
+FORM_COUNT = len(FORMS)
 
 BACKDROP_PERIOD = 512
 
 
-@cache
 def backdrop(height: int, clouds: bool) -> Pixels:
     """Sky, clouds and hills, which repeat sideways."""
     y, x = np.mgrid[:height, :BACKDROP_PERIOD]

@@ -16,6 +16,7 @@ from mario_sim.errors import InputError
 from mario_sim.game import Game
 from mario_sim.jit import compiled
 from mario_sim.kinds import KIND_NAMES, OUTCOME_NAMES
+from mario_sim.levels.generator import THEMES
 from mario_sim.levels.level import Level
 from mario_sim.snapshot import Snapshot
 from mario_sim.tasks import task_named
@@ -53,7 +54,7 @@ class Episode:
         state = self._state()
         state["rewards"] = tuple(getattr(spec.rewards, name) for name in REWARDS.names or ())
         state["limit"], state["step_frames"] = spec.limit, self.task.step_frames
-        state["idle_frames"] = self.task.idle_frames
+        state["idle_frames"], state["theme"] = self.task.idle_frames, THEMES.index(level.theme)
         state["goal_column"], state["goal_row"] = spec.goal or (NO_GOAL, NO_GOAL)
         self.game = Game.over(level, self.buffer[WORLD_OFFSET:])
         """The whole truth, for viewers. Only `step` may advance it."""

@@ -29,6 +29,7 @@ EPISODE = np.dtype(
         ("idle_frames", "u1"),
         ("keys", "u1"),  # of the latest action
         ("outcome", "u1"),
+        ("theme", "u1"),  # its index in THEMES, for pictures
         ("world", WORLD),
     ],
     align=True,

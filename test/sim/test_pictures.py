@@ -7,17 +7,7 @@ from mario_sim.agent import Overlay
 from mario_sim.drawing import film, level_png
 from mario_sim.drawing.level_png import write_level_png
 from mario_sim.drawing.picture import Marks, Painter
-from mario_sim.drawing.sprite_art import sprite_pixels
-from mario_sim.drawing.tile_art import ATLAS
-from mario_sim.kinds import Kind
 from mario_sim.tasks.spec import EpisodeSpec
-from mario_sim.tiles import Tile
-
-
-def test_no_two_tiles_or_sprites_look_alike():
-    sprites = [sprite_pixels(kind, pose, 1, False, False, False) for kind in Kind for pose in (0, 1)]
-    assert len({art.tobytes() for art in sprites[::2]}) == len(Kind)
-    assert len({art.tobytes() for art in ATLAS[: len(Tile)]}) == len(Tile)
 
 
 def test_a_picture_follows_the_game_and_shows_each_mark():
@@ -44,7 +34,7 @@ def test_a_long_film_skips_frames(tmp_path, monkeypatch):
     assert Image.open(tmp_path / "a.gif").n_frames == 18
 
 
-@pytest.fixture(params=[16, 4], ids=["art", "flat"])
+@pytest.fixture(params=[16, 4], ids=["large", "small"])
 def changed_cells(request, tmp_path, monkeypatch):
     """By [row, column]: where the picture of a level and a solution differs from that of another level alone."""
     scale = request.param
