@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 from mario_sim.bearings import cell_of
 from mario_sim.errors import InputError
 from mario_sim.jit import compiled, internal
+from mario_sim.levels.limits import MAX_WIDTH
 from mario_sim.snapshot import Bodies, Snapshot
-from mario_sim.tasks.views.features import FARTHEST
 from mario_sim.tiles import TILE_PIXELS, Cell, Grid, checked_cell
 from svp_planner.arrival import STRICT, GoalType, has_arrived
 from svp_planner.network import UNIT, Features, Floats
@@ -35,7 +35,7 @@ _LARGEST_FEATURE = 128 / UNIT
 
 
 def observation_space() -> spaces.Dict:
-    low, high = np.array([[-FARTHEST, -FARTHEST, 0], [FARTHEST, FARTHEST, 1]], np.float32)
+    low, high = np.array([[-MAX_WIDTH, -MAX_WIDTH, 0], [MAX_WIDTH, MAX_WIDTH, 1]], np.float32)
     goals = {name: spaces.Box(low, high) for name in ("achieved_goal", "desired_goal")}
     return spaces.Dict(goals | {"observation": spaces.Box(-_LARGEST_FEATURE, _LARGEST_FEATURE, (_FEATURES,))})
 

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from pydantic import Field, field_validator, model_validator
 
 from mario_sim.errors import InputError
+from mario_sim.folders import files_below
 from mario_sim.settings import Settings
 
 MOST_EPISODES = 10_000_000
@@ -54,16 +55,7 @@ def level_files(path: Path) -> list[Path]:
     if not path.is_dir():
         shipped = SHIPPED_LEVELS / f"{path}.txt"
         return [shipped if len(path.parts) == 1 and not path.exists() and shipped.is_file() else path]
-
-    def natural_order(file: Path) -> list[Any]:
-        parts = (re.split("([0-9]+)", part.lower()) for part in file.parts)
-        return [[[int(text) if at % 2 else text for at, text in enumerate(part)] for part in parts], file]
-
-    found = [file for file in path.rglob("*.[tT][xX][tT]") if not file.is_dir()]
-    found = [file for file in found if not any(part.startswith(".") for part in file.relative_to(path).parts)]
-    if not found:
-        raise InputError(f"{path} holds no level files (*.txt)")
-    return sorted(found, key=natural_order)
+    return files_below(path, ".txt", "level")
 
 
 class WorldOptions(Settings):
