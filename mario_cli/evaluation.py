@@ -1,9 +1,10 @@
 """Working through a world's episodes, in this process or in many, into a file that can be resumed."""
 
 import pickle
+import threading
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -87,15 +88,27 @@ class Work:
             yield from results
 
 
-@lru_cache(maxsize=1)
-def _prepared(order: bytes) -> Work:
-    kind, arguments, _ = pickle.loads(order)
-    return kind(*arguments)
+class _Prepared(threading.local):
+    """A worker's latest work. Each thread of a Dask worker has its own, since an agent plays one episode at a time."""
+
+    order = b""
+    work: Work
+
+    def work_for(self, order: bytes) -> Work:
+        if order != self.order:
+            if self.order:
+                self.work.close()
+            kind, arguments, _ = pickle.loads(order)
+            self.work, self.order = kind(*arguments), order
+        return self.work
+
+
+_PREPARED = _Prepared()
 
 
 def _do_job(order: bytes, indices: range) -> tuple[list[Result], list[str]]:
     causes = list[str]()
-    return _prepared(order).do_job(indices, causes.append), causes
+    return _PREPARED.work_for(order).do_job(indices, causes.append), causes
 
 
 class Evaluation(Work):

@@ -17,7 +17,7 @@ def cluster():
     with distributed.LocalCluster(**options) as local, distributed.Client(local) as client:
         command = sys.executable, "-m", "dask", "worker", local.scheduler_address, "--host", "127.0.0.1"
         workers = [
-            start(*command, "--nthreads", 1, "--no-nanny", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+            start(*command, "--nthreads", 2, "--no-nanny", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
             for _ in range(2)
         ]
         try:
