@@ -24,7 +24,10 @@ from mario_sim.tiles import TILE_PIXELS
 Atlas: TypeAlias = Any
 """A record of this dtype. Sizes are in the picture's pixels, and the parts' offsets in bytes."""
 ATLAS = np.dtype(
-    [(name, "i8") for name in ("height", "width", "channels", "scale", "period", "tiles", "figures", "backdrops")]
+    [
+        *((size, "i8") for size in ("height", "width", "channels", "scale", "sky_height", "sky_width")),
+        *((offset, "i8") for offset in ("tiles", "figures", "backdrops")),
+    ]
 )
 
 VECTOR_BYTES = 16
@@ -48,6 +51,8 @@ class Format(NamedTuple):
     """Pixels to a tile."""
     colours: Callable[[str], Pixels] = indices_of
     """For a theme: the bytes of a pixel, by its index."""
+    sky_height: int = 0
+    """Of a larger picture, where this is one of its bands."""
 
 
 def _rescaled(squares: Pixels, old_scale: int, scale: int) -> Pixels:
@@ -92,11 +97,12 @@ def tiles_at(scale: int) -> Pixels:
 
 
 def _backdrop_of(format: Format, theme: str) -> Pixels:
-    if format.scale < LARGE_SCALE:
-        return np.full((format.height, min(format.width, BACKDROP_PERIOD)), INDEX["1"], np.uint8)
-    art = backdrop(-(-format.height * TILE_PIXELS // format.scale), theme == "overground")
-    rows, columns = np.arange(format.height), np.arange(art.shape[1] * format.scale // TILE_PIXELS)
-    return art[rows * TILE_PIXELS // format.scale][:, columns * TILE_PIXELS // format.scale]
+    height, scale = format.sky_height or format.height, format.scale
+    if scale < LARGE_SCALE:
+        return np.full((height, min(format.width, BACKDROP_PERIOD)), INDEX["1"], np.uint8)
+    art = backdrop(-(-height * TILE_PIXELS // scale), theme == "overground")
+    rows, columns = np.arange(height), np.arange(BACKDROP_PERIOD * scale // TILE_PIXELS)
+    return art[rows * TILE_PIXELS // scale][:, columns * TILE_PIXELS // scale]
 
 
 def _stamps(squares: Pixels, colours: Pixels) -> Pixels:
@@ -107,7 +113,7 @@ def _stamps(squares: Pixels, colours: Pixels) -> Pixels:
 @lru_cache(maxsize=8)
 def atlas_for(format: Format) -> Buffer:
     """It is shared, and nothing writes to it."""
-    height, width, scale, colours_of = format
+    height, width, scale, colours_of, _ = format
     forms, backdrops = tiles_at(scale), [colours_of(theme)[_backdrop_of(format, theme)] for theme in THEMES]
     parts = [
         np.zeros(ATLAS.itemsize + VECTOR_BYTES, np.uint8),
@@ -115,6 +121,6 @@ def atlas_for(format: Format) -> Buffer:
         _stamps(figures_at(scale), colours_of(THEMES[0])),
         np.ravel(backdrops),
     ]
-    buffer, (_, period, channels) = np.concatenate(parts), backdrops[0].shape
-    np.frombuffer(buffer, ATLAS, 1)[0] = height, width, channels, scale, period, *np.cumsum([*map(len, parts[:-1])])
+    buffer, (*sky, channels) = np.concatenate(parts), backdrops[0].shape
+    np.frombuffer(buffer, ATLAS, 1)[0] = height, width, channels, scale, *sky, *np.cumsum([*map(len, parts[:-1])])
     return buffer

@@ -5,7 +5,7 @@ A corner is the level's point at its top left, in the picture's pixels.
 
 import numpy as np
 
-from mario_sim.drawing.atlas import ATLAS, FIRST_SPRITE, FLAG_FIGURE, LARGE_SCALE, MARKER_FIGURE, Atlas
+from mario_sim.drawing.atlas import ATLAS, FIGURE_TILES, FIRST_SPRITE, FLAG_FIGURE, LARGE_SCALE, MARKER_FIGURE, Atlas
 from mario_sim.drawing.palette import Pixels
 from mario_sim.drawing.sprite_art import LOOK_COUNT, Look
 from mario_sim.drawing.stamping import PICTURE, Picture, fill_backdrop, stamp_figure, stamp_tile
@@ -124,7 +124,7 @@ def _draw_goals(atlas: Atlas, picture: Picture, world: World, corner: Corner, go
 def draw_world(atlas: Atlas, picture: Picture, world: World, theme: int, goal: Goal) -> Corner:
     """All but Mario."""
     corner = _corner_of(atlas, world)
-    fill_backdrop(atlas, picture, theme, corner[0] // _PARALLAX if atlas.scale >= LARGE_SCALE else 0)
+    fill_backdrop(atlas, picture, theme, corner[0] // _PARALLAX if atlas.scale >= LARGE_SCALE else 0, 0)
     _draw_sprites(atlas, picture, world, corner, True)  # behind their pipes
     _draw_tiles(atlas, picture, world, theme, corner)
     _draw_goals(atlas, picture, world, corner, goal)
@@ -147,26 +147,26 @@ def add_mario(atlas: Buffer, pixels: Pixels, game: Buffer, corner: Corner) -> No
 
 
 @internal
-def _draw_spawn_points(atlas: Atlas, picture: Picture, world: World, piranhas: bool) -> None:
-    spawns = spawns_of(world)
+def _draw_spawn_points(atlas: Atlas, picture: Picture, world: World, corner: Corner, piranhas: bool) -> None:
+    spawns, first_row = spawns_of(world), corner[1] // atlas.scale
     for column in range(world.width):
-        for row in range(world.height):
+        for row in range(first_row, min(first_row + atlas.height // atlas.scale + FIGURE_TILES, world.height)):
             kind, winged = spawns[row, column] & Spawn.KIND.value, spawns[row, column] & Spawn.WINGED.value
             if kind and (kind == Kind.PIRANHA) == piranhas:
                 figure = _sprite_figure(kind, Look.WINGED.value if winged else Look.PLAIN.value, 0, -1)
                 x, y = (15.0, 1.0) if piranhas else (8.0, 15.0)
-                _stand(atlas, picture, (0, 0), figure, TILE_PIXELS * column + x, TILE_PIXELS * row + y)
+                _stand(atlas, picture, corner, figure, TILE_PIXELS * column + x, TILE_PIXELS * row + y)
 
 
 @kernel
-def draw_level(atlas_buffer: Buffer, pixels: Pixels, game: Buffer, theme: int, goal: Goal) -> None:
-    """A game that has not begun, whole, with each enemy where it will appear."""
+def draw_level(atlas_buffer: Buffer, pixels: Pixels, game: Buffer, theme: int, goal: Goal, first_row: int) -> None:
+    """A band of a game that has not begun, with each enemy where it will appear."""
     atlas, world = record_at(atlas_buffer, 0, ATLAS), record_at(game, 0, WORLD)
-    picture = record_at(pixels, 0, PICTURE)
-    fill_backdrop(atlas, picture, theme, 0)
-    _draw_spawn_points(atlas, picture, world, True)
-    _draw_tiles(atlas, picture, world, theme, (0, 0))
-    _draw_goals(atlas, picture, world, (0, 0), goal)
-    _draw_spawn_points(atlas, picture, world, False)
+    picture, corner = record_at(pixels, 0, PICTURE), (np.int64(0), first_row * atlas.scale)
+    fill_backdrop(atlas, picture, theme, 0, corner[1])
+    _draw_spawn_points(atlas, picture, world, corner, True)
+    _draw_tiles(atlas, picture, world, theme, corner)
+    _draw_goals(atlas, picture, world, corner, goal)
+    _draw_spawn_points(atlas, picture, world, corner, False)
     mario = _sprite_figure(Kind.SMALL_MARIO.value, Look.PLAIN.value, 0, 1)
-    _stand(atlas, picture, (0, 0), mario, np.float64(world.mario.x), max(np.float64(world.mario.y), 15.0))
+    _stand(atlas, picture, corner, mario, np.float64(world.mario.x), max(np.float64(world.mario.y), 15.0))

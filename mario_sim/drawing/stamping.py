@@ -63,13 +63,15 @@ def stamp_figure(atlas: Atlas, picture: Picture, figure: int, middle: int, botto
 
 
 @internal
-def fill_backdrop(atlas: Atlas, picture: Picture, theme: int, shift: int) -> None:
-    row_bytes, period = atlas.width * atlas.channels, atlas.period * atlas.channels
-    start, first = atlas.backdrops + theme * atlas.height * period, shift % atlas.period * atlas.channels
+def fill_backdrop(atlas: Atlas, picture: Picture, theme: int, left: int, top: int) -> None:
+    """From this point of it on. It repeats sideways."""
+    row_bytes, period = atlas.width * atlas.channels, atlas.sky_width * atlas.channels
+    start, first = atlas.backdrops + (theme * atlas.sky_height + top) * period, left * atlas.channels % period
+    rows = min(atlas.height, atlas.sky_height - top)
     if period == row_bytes and not first:
-        copy_bytes(atlas, start, picture, 0, atlas.height * row_bytes)
+        copy_bytes(atlas, start, picture, 0, rows * row_bytes)
         return
-    for row in range(atlas.height):
+    for row in range(rows):
         byte, source = 0, first
         while byte < row_bytes:
             count = min(period - source, row_bytes - byte)

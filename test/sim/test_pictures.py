@@ -65,3 +65,16 @@ def test_an_unsolved_level_is_tinted_where_mario_has_been(changed_cells):
     solution = solve(level)
     assert solution.reached.any()
     assert np.array_equal(changed_cells(level, level, solution), solution.reached)
+
+
+@pytest.mark.parametrize("won", [True, False])
+def test_a_level_s_picture_is_the_same_in_any_number_of_bands(tmp_path, monkeypatch, won):
+    level = Level.generate(seed=5, difficulty=4, width=80)
+    solution, pictures = solve(level, budget=10**6 if won else 20), []
+    assert solution.won == won
+    for rows in (level.height, 4, 1):
+        monkeypatch.setattr(level_png, "_BAND_PIXELS", rows * level.width * 16**2)
+        write_level_png(tmp_path / "level.png", level, solution)
+        with Image.open(tmp_path / "level.png") as image:
+            pictures.append(image.tobytes())
+    assert len(set(pictures)) == 1
