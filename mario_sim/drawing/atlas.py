@@ -114,6 +114,7 @@ def _stamps(squares: Pixels, colours: Pixels) -> Pixels:
 def atlas_for(format: Format) -> Buffer:
     """It is shared, and nothing writes to it."""
     height, width, scale, colours_of, _ = format
+    assert width >= VECTOR_BYTES
     forms, backdrops = tiles_at(scale), [colours_of(theme)[_backdrop_of(format, theme)] for theme in THEMES]
     parts = [
         np.zeros(ATLAS.itemsize + VECTOR_BYTES, np.uint8),

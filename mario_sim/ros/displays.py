@@ -8,6 +8,7 @@ import numpy as np
 from geometry_msgs.msg import Point, TransformStamped, Vector3
 from nav_msgs.msg import OccupancyGrid, Odometry
 from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 from visualization_msgs.msg import Marker, MarkerArray
 
@@ -24,6 +25,7 @@ from mario_sim.tiles import FLOOR, SOLID, TILE_PIXELS, Grid
 BASE_FRAME = "base_link"
 
 _OCCUPANCY = np.where(SOLID, 100, 50 * FLOOR).astype(np.int8)
+_CAMERA_BACKLOG = 5
 _REFRESH_SECONDS = 2.0
 _TRAIL_STEPS = 100
 
@@ -32,6 +34,7 @@ class Displays:
     def __init__(self, node: MarioNode) -> None:
         self._map, self._odom = topics.MAP.publisher(node), topics.ODOM.publisher(node)
         self._markers, self._clock = topics.MARKERS.publisher(node), topics.CLOCK.publisher(node)
+        self._camera = topics.CAMERA.publisher(node, _CAMERA_BACKLOG)
         self._tf = topics.TF.publisher(node) if topics.TF.is_available else None
         self._mapped = b""
         self._chunks: dict[int, bytes] = {}
@@ -54,6 +57,17 @@ class Displays:
             self._publish_pose(episode, header)
         if self.viewers:
             self._publish_markers(episode, header)
+        if self._camera.get_subscription_count():
+            self._publish_picture(episode, header)
+
+    def _publish_picture(self, episode: Episode, header: Header) -> None:
+        from mario_sim.drawing.picture import Marks, Painter
+
+        picture = Painter(episode.spec.level).rgb(episode.game, Marks(episode.goal))
+        height, width, channels = picture.shape
+        image = Image(header=header, height=height, width=width, encoding="rgb8", step=width * channels)
+        image.data = array("B", picture.tobytes())
+        self._camera.publish(image)
 
     def _publish_map(self, tiles: Grid, header: Header) -> None:
         occupancy = _OCCUPANCY[tiles[::-1]].tobytes()

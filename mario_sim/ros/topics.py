@@ -54,6 +54,7 @@ DIAGNOSTICS = Topic("diagnostics", "diagnostic_msgs/msg/DiagnosticArray", latche
 MAP = Topic("map", "nav_msgs/msg/OccupancyGrid", latched=True)
 ODOM = Topic("odom", "nav_msgs/msg/Odometry")
 MARKERS = Topic("markers", "visualization_msgs/msg/MarkerArray")
+CAMERA = Topic("camera", "sensor_msgs/msg/Image")
 CLOCK = Topic("clock", "rosgraph_msgs/msg/Clock")
 TF = Topic("tf", "tf2_msgs/msg/TFMessage")
 RECORDING = Topic("recording", "std_msgs/msg/Empty", latched=True)

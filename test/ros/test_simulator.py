@@ -16,6 +16,8 @@ from sensor_msgs.msg import Joy
 from std_msgs.msg import String
 from std_srvs.srv import SetBool, Trigger
 
+from mario_sim import Game, Level
+from mario_sim.drawing.picture import Marks, Painter
 from mario_sim.ros import topics, wire
 
 
@@ -119,7 +121,7 @@ def test_displays_agree_with_the_snapshot(bench, tmp_path):
         return {m.ns: m for array in bench.heard[topics.MARKERS] for m in array.markers if m.points}
 
     bench.until(lambda: {"tiles", "bodies", "goal", "plan"} <= set(markers()) and len(bench.heard) == 4)
-    bench.listen(topics.MAP, topics.PLAN)  # late, so they must be latched
+    bench.listen(topics.MAP, topics.PLAN, topics.CAMERA)  # late, so they must be latched or repeated
     bench.until(lambda: all(bench.heard.values()))
     assert len(markers()["tiles"].points) == ROOM.count("#")
     assert len(markers()["plan"].colors) == 2 * len(bench.heard[topics.PLAN][0].poses)
@@ -128,3 +130,7 @@ def test_displays_agree_with_the_snapshot(bench, tmp_path):
     assert (odometry.pose.pose.position.x, odometry.pose.pose.position.y) == (1.5, 1 + 1 / 16)
     assert bench.heard[topics.CLOCK][0].clock == odometry.header.stamp == bench.heard[topics.BODIES][0].header.stamp
     assert bench.heard[topics.PLAN][0].poses[-1].pose.position == Point(x=18.5, y=1.5)
+    image, level = bench.heard[topics.CAMERA][0], Level.parse(ROOM)
+    assert (image.encoding, image.width, image.height, image.step) == ("rgb8", 480, 112, 1440)
+    assert image.header.stamp == odometry.header.stamp
+    assert image.data.tobytes() == Painter(level, (480, 112)).rgb(Game(level), Marks((18, 5))).tobytes()
