@@ -31,23 +31,21 @@ def __getattr__(name: str) -> Any:
     return getattr(import_module(_HOMES[name]), name)
 
 
+def _register(id: str, task: str, single: str, vector: str) -> None:
+    # The environments check their own order and actions. With no wrapper, `make` returns one that has `get_state`.
+    gymnasium.register(
+        id, single, vector_entry_point=vector, kwargs={"task": task}, order_enforce=False, disable_env_checker=True
+    )
+
+
 def register_environment(id: str, task: str) -> None:
     """Make a task, ours or `module:Class`, a Gymnasium environment."""
-    gymnasium.register(
-        id,
-        entry_point="mario_sim.envs.single:MarioEnv",
-        vector_entry_point="mario_sim.envs.vector:MarioVectorEnv",
-        kwargs={"task": task},
-    )
+    _register(id, task, "mario_sim.envs.single:MarioEnv", "mario_sim.envs.vector:MarioVectorEnv")
 
 
 for _task, _id in tasks.BUILT_IN.items():
     if _id:
         register_environment(_id, _task)
 
-gymnasium.register(
-    "InfiniteMario/Skill-v0",
-    entry_point="svp_planner.training.skill_env:SkillEnv",
-    vector_entry_point="svp_planner.training.skill_env:SkillVectorEnv",
-    kwargs={"task": "navigation"},
-)
+_SKILL = "svp_planner.training.skill_env"
+_register("InfiniteMario/Skill-v0", "navigation", f"{_SKILL}:SkillEnv", f"{_SKILL}:SkillVectorEnv")

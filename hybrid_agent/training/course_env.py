@@ -118,7 +118,9 @@ class CourseEnv:
 
     def _begin(self, world: int) -> None:
         loader = self._loaders[world % len(self._loaders)]
-        loader.load(self._state.buffers, np.array([world]), self._random.integers(len(loader), size=1))
+        loader.load(
+            self._state.buffers, np.array([world]), loader.levels_at(self._random.integers(len(loader), size=1))
+        )
 
 
 @internal

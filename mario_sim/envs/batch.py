@@ -7,17 +7,20 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.error import ResetNeeded
 from numpy.random import Generator
 from numpy.typing import NDArray
 
 from mario_sim.engine.state import Buffer
-from mario_sim.envs.kernel import STEP
+from mario_sim.envs.kernel import NO_ACTION, STEP
 from mario_sim.errors import InputError
 from mario_sim.game import Game
+from mario_sim.kinds import OUTCOME_NAMES
 from mario_sim.levels.level import Level
 from mario_sim.levels.sources import Indices
 from mario_sim.physics import FRAMES_PER_SECOND
 from mario_sim.storage import digest_of
+from mario_sim.tasks.episode import cause_of_loss
 from mario_sim.tasks.task import Task
 from mario_sim.tiles import Cell
 
@@ -25,13 +28,23 @@ if TYPE_CHECKING:
     from mario_sim.drawing.picture import Painter
 
 State = dict[str, NDArray]
+Label = tuple[int, str]
+"""What `info` says of a level: its seed or id, and its name."""
+
+PROGRESS = "x", "y", "coins", "kills"
+"""The fields of a STEP that `info` shows."""
+
+_FIRST_STEP = np.zeros(1, STEP)
+_FIRST_STEP["action"] = NO_ACTION
 
 
 class Batch(ABC):
     world_offset = 0
     """Where the game begins in a world's buffer."""
-    state_names: tuple[str, ...] = "buffers", "steps", "numbers", "streams"
+    state_names: tuple[str, ...] = "buffers", "steps", "levels", "begun", "streams"
     """The arrays that decide the future."""
+    constants: tuple[NDArray, ...] = ()
+    """What the kernel is given after the arrays that it fills."""
 
     def __init__(self, task: Task, buffers: Buffer, space: spaces.Space, render_mode: str | None) -> None:
         if render_mode not in (None, "rgb_array"):
@@ -40,29 +53,34 @@ class Batch(ABC):
         self.metadata = {"render_modes": ["rgb_array"], "render_fps": FRAMES_PER_SECOND // self.task.step_frames}
         self.actions = len(self.task.action_keys)
         self.steps = np.zeros(count, STEP)
-        self.numbers = np.full(count, -1, np.int64)
-        """Which of the levels each world is on."""
+        self.levels = np.zeros(count, np.int64)
+        """Which level each world is on, in the subclass's own numbering."""
+        self.ids, self.names = np.zeros(count, np.int64), np.full(count, None)
+        self.begun = np.zeros(count, bool)
         self.streams = np.zeros(count, np.uint64)
         self.keys = tuple(space) if isinstance(space, spaces.Dict) else ()
         parts = [space[key] for key in self.keys] if isinstance(space, spaces.Dict) else [space]
-        self.arrays = [((count, *(part.shape or ())), part.dtype) for part in parts]
-        """The shape and the dtype of each array that `kernel` fills."""
+        self._layouts = [((count, *(part.shape or ())), part.dtype) for part in parts]
         self._painters: dict[int, tuple[int, Painter]] = {}
 
-    @property
     @abstractmethod
-    def kernel(self) -> Any:
-        """Steps and observes a range of worlds, as those of `kernel_for` do."""
+    def call_for(self, worlds: Indices, arrays: Sequence[NDArray]) -> tuple[Any, ...]:
+        """A compiled function and then its arguments, which step these worlds and observe them into `arrays`."""
 
     @abstractmethod
-    def begin(self, worlds: Indices) -> None:
-        """Draw a level for each of these worlds, and begin an episode on it."""
+    def _load(self, worlds: Indices, levels: Indices | None) -> Indices:
+        """Begin an episode in each of these worlds, on these levels or on ones that it draws. Returns the levels."""
 
     @abstractmethod
-    def level_ids(self, worlds: Indices) -> Indices: ...
+    def _find(self, id: int) -> int:
+        """The level that has this seed or id. It refuses one that there is none for."""
 
     @abstractmethod
-    def _level(self, number: int) -> Level: ...
+    def _label(self, level: int) -> Label: ...
+
+    @abstractmethod
+    def _level(self, level: int | None = None) -> Level:
+        """By default, the first."""
 
     @abstractmethod
     def _goal(self, world: int) -> Cell | None: ...
@@ -73,6 +91,43 @@ class Batch(ABC):
 
     def seed(self, world: int, random: Generator) -> None:
         self.streams[world] = random.integers(2**64, dtype=np.uint64)
+
+    def levels_asked_for(self, options: dict[str, Any] | None, *others: str) -> Indices | None:
+        """A level for each world, if the options of a reset choose them. `others` are the caller's own options."""
+        if not options:
+            return None
+        known = "level_seed", *others
+        if unknown := [key for key in options if key not in known]:
+            raise InputError(f"unknown option {unknown[0]!r:.60} of reset (known: {', '.join(known)})")
+        if (asked := options.get("level_seed")) is None:
+            return None
+        levels = np.asarray(asked)
+        whole = levels.dtype.kind in "iu" and np.can_cast(levels.dtype, np.int64)
+        if not whole or levels.shape not in ((), self.levels.shape):
+            raise InputError(f"the option level_seed = {asked!r:.60} is not a whole number, or one for each world")
+        return np.full_like(self.levels, [*map(self._find, levels.ravel().tolist())])
+
+    def begin(self, worlds: Indices, levels: Indices | None = None) -> None:
+        self.levels[worlds] = self._load(worlds, levels)
+        self.begun[worlds], self.steps[worlds] = True, _FIRST_STEP
+        self._relabel(worlds)
+
+    def _relabel(self, worlds: Indices) -> None:
+        for world, level in zip(worlds.tolist(), self.levels[worlds].tolist(), strict=True):
+            self.ids[world], self.names[world] = self._label(level)
+
+    def check_begun(self) -> None:
+        if not self.begun[0]:  # a first reset begins every world
+            raise ResetNeeded("reset the environment first")
+
+    def ending(self, world: int) -> dict[str, Any]:
+        """What the last step of an episode adds to its info."""
+        outcome = OUTCOME_NAMES[self.steps["outcome"][world]]
+        return {"won": outcome == "won", "cause": cause_of_loss(outcome, self.buffers[world, self.world_offset :])}
+
+    def new_arrays(self) -> list[NDArray]:
+        """For the observations of all the worlds."""
+        return [np.empty(shape, dtype) for shape, dtype in self._layouts]
 
     def packed(self, arrays: Sequence[Any]) -> Any:
         return dict(zip(self.keys, arrays, strict=True)) if self.keys else arrays[0]
@@ -88,13 +143,12 @@ class Batch(ABC):
     def _painter(self, world: int) -> "Painter":
         from mario_sim.drawing.picture import Painter, view_size
 
-        number = int(self.numbers[world])
-        if number < 0:
-            raise InputError("reset the environment first")
-        if self._painters.get(world, (None,))[0] != number:
+        self.check_begun()
+        level = int(self.levels[world])
+        if self._painters.get(world, (None,))[0] != level:
             # Every picture of an environment has one size, as video recorders need.
-            size = self._painters[world][1].size if world in self._painters else view_size(self._level(0))
-            self._painters[world] = number, Painter(self._level(number), size)
+            size = self._painters[world][1].size if world in self._painters else view_size(self._level())
+            self._painters[world] = level, Painter(self._level(level), size)
         return self._painters[world][1]
 
     @cached_property
@@ -113,3 +167,4 @@ class Batch(ABC):
             raise InputError("this state is from an environment with other levels, physics or settings")
         for name in self.state_names:
             np.copyto(getattr(self, name), state[name])
+        self._relabel(self.begun.nonzero()[0])

@@ -1,12 +1,15 @@
 """Beginning episodes in the buffers of many worlds."""
 
+import copy
 import warnings
+from collections.abc import Iterable
 from typing import Protocol
 
 import numpy as np
 
 from mario_sim.engine.loading import begin, lay_out
-from mario_sim.engine.state import SPRITE_BYTES, Buffer, record_at, spawns_of, tiles_of
+from mario_sim.engine.state import SPRITE_BYTES, Buffer, copy_bytes, record_at, spawns_of, tiles_of
+from mario_sim.envs.batch import Label
 from mario_sim.errors import InputError
 from mario_sim.jit import compiled_with
 from mario_sim.levels.generator import COURSE_HEIGHT, COURSE_START, generate_course
@@ -21,8 +24,9 @@ _MOST_KEPT = 20_000
 
 
 class Loader(Protocol):
-    """A numbered collection of episodes."""
+    """A numbered collection of episodes. A `level` is a generator's seed, or else the number itself."""
 
+    first: EpisodeSpec
     size: tuple[int, int]
     """The greatest width and height."""
     room: int
@@ -30,11 +34,17 @@ class Loader(Protocol):
 
     def __len__(self) -> int: ...
 
-    def ids_of(self, numbers: Indices) -> Indices: ...
+    def levels_at(self, numbers: Indices) -> Indices: ...
 
-    def spec(self, number: int) -> EpisodeSpec: ...
+    def find(self, id: int) -> int:
+        """The first level that has this id. A generator takes any seed, in the collection or not."""
+        ...
 
-    def load(self, buffers: Buffer, worlds: Indices, numbers: Indices) -> None:
+    def label(self, level: int) -> Label: ...
+
+    def spec(self, level: int) -> EpisodeSpec: ...
+
+    def load(self, buffers: Buffer, worlds: Indices, levels: Indices) -> None:
         """Begin an episode in each of these rows of `buffers`."""
         ...
 
@@ -44,11 +54,16 @@ class Loader(Protocol):
 
 
 def loader_for(specs: Specs) -> Loader:
-    if len(specs) == 1 or not isinstance(specs.levels, Courses | Mazes):
-        return Given(specs)
+    if not isinstance(specs.levels, Courses):
+        return GeneratedOnce(specs) if isinstance(specs.levels, Mazes) else Given(specs)
     level = specs.levels[0].level
     played, goal = specs.task.arrange(level, level.goal)
     return GeneratedInPlace(specs) if played is level and goal is None else GeneratedOnce(specs)
+
+
+def _copy_starts(buffers: Buffer, worlds: Indices, starts: Iterable[Buffer]) -> None:
+    for world, start in zip(worlds.tolist(), starts, strict=True):
+        buffers[world, : len(start)] = start
 
 
 class Given:
@@ -56,6 +71,7 @@ class Given:
         self._specs = [spec for _, spec in specs.playable(lambda cause: warnings.warn(cause, stacklevel=2))]
         if not self._specs:
             raise InputError("none of the levels can be played")
+        self.first, self._noun = self._specs[0], specs.levels.noun
         self._ids = np.array([spec.id for spec in self._specs], np.int64)
         self._starts = [Episode(spec).buffer for spec in self._specs]
         self.size = max(spec.level.width for spec in self._specs), max(spec.level.height for spec in self._specs)
@@ -64,15 +80,24 @@ class Given:
     def __len__(self) -> int:
         return len(self._specs)
 
-    def ids_of(self, numbers: Indices) -> Indices:
-        return self._ids[numbers]
+    def levels_at(self, numbers: Indices) -> Indices:
+        return numbers
 
-    def spec(self, number: int) -> EpisodeSpec:
-        return self._specs[number]
+    def find(self, id: int) -> int:
+        if not len(found := np.flatnonzero(self._ids == id)):
+            span = f"{self._ids.min()} to {self._ids.max()}"
+            raise InputError(f"level_seed = {id} is not among this environment's levels, which run from {span}")
+        return int(found[0])
 
-    def load(self, buffers: Buffer, worlds: Indices, numbers: Indices) -> None:
-        for world, number in zip(worlds.tolist(), numbers.tolist(), strict=True):
-            buffers[world, : len(self._starts[number])] = self._starts[number]
+    def label(self, level: int) -> Label:
+        spec = self._specs[level]
+        return spec.id, spec.labels.get("level") or f"{self._noun} {spec.id}"
+
+    def spec(self, level: int) -> EpisodeSpec:
+        return self._specs[level]
+
+    def load(self, buffers: Buffer, worlds: Indices, levels: Indices) -> None:
+        _copy_starts(buffers, worlds, (self._starts[level] for level in levels.tolist()))
 
     def contents(self) -> list[bytes]:
         return [self._ids.tobytes(), *(start.tobytes() for start in self._starts)]
@@ -82,27 +107,34 @@ class _Generated:
     """All its levels have one size."""
 
     def __init__(self, specs: Specs) -> None:
-        self._specs, first = specs, Episode(specs[0])
-        self._first = first.buffer
-        self.size = first.spec.level.width, first.spec.level.height
+        self._specs, self._levels = specs, specs.levels
+        self.first = self._generate(int(specs.levels.ids[0]))
+        self._first = Episode(self.first).buffer
+        self.size = self.first.level.width, self.first.level.height
         self.room = len(self._first)
         if isinstance(specs.levels, Courses):
-            self.room = EPISODE.itemsize + 2 * first.spec.level.tiles.size + _SPRITES_ON_A_COURSE * SPRITE_BYTES
+            self.room = EPISODE.itemsize + 2 * self.first.level.tiles.size + _SPRITES_ON_A_COURSE * SPRITE_BYTES
 
     def __len__(self) -> int:
-        return len(self._specs)
+        return len(self._levels)
 
-    def ids_of(self, numbers: Indices) -> Indices:
-        return self._specs.levels.ids_of(numbers)
+    def levels_at(self, numbers: Indices) -> Indices:
+        return self._levels.ids_of(numbers)
 
-    def spec(self, number: int) -> EpisodeSpec:
-        return self._specs[number]
+    def find(self, id: int) -> int:
+        return id
+
+    def label(self, level: int) -> Label:
+        return level, f"{self._levels.noun} {level}"
 
     def contents(self) -> list[bytes]:
-        facts = (
-            value.tobytes() if isinstance(value, np.ndarray) else value for value in vars(self._specs.levels).values()
-        )
+        facts = (value.tobytes() if isinstance(value, np.ndarray) else value for value in vars(self._levels).values())
         return [self._first.tobytes(), repr(list(facts)).encode()]
+
+    def _generate(self, seed: int) -> EpisodeSpec:
+        alone = copy.copy(self._specs)
+        alone.levels = self._levels.with_ids(range(seed, seed + 1))
+        return alone[0]
 
 
 class GeneratedOnce(_Generated):
@@ -110,21 +142,23 @@ class GeneratedOnce(_Generated):
 
     def __init__(self, specs: Specs) -> None:
         super().__init__(specs)
-        self._kept: dict[int, tuple[EpisodeSpec, Buffer]] = {}
+        self.room = max(self.room, len(self._first))
+        self._kept = {self.first.id: (self.first, self._first)}
 
-    def spec(self, number: int) -> EpisodeSpec:
-        return self._made(number)[0]
+    def find(self, id: int) -> int:
+        return self.spec(id).id  # a bad seed is refused before any world has changed
 
-    def load(self, buffers: Buffer, worlds: Indices, numbers: Indices) -> None:
-        for world, number in zip(worlds.tolist(), numbers.tolist(), strict=True):
-            start = self._made(number)[1]
-            buffers[world, : len(start)] = start
+    def spec(self, level: int) -> EpisodeSpec:
+        return self._made(level)[0]
 
-    def _made(self, number: int) -> tuple[EpisodeSpec, Buffer]:
-        if not (made := self._kept.get(number)):
-            made = self._specs[number], Episode(self._specs[number]).buffer
+    def load(self, buffers: Buffer, worlds: Indices, levels: Indices) -> None:
+        _copy_starts(buffers, worlds, (self._made(level)[1] for level in levels.tolist()))
+
+    def _made(self, level: int) -> tuple[EpisodeSpec, Buffer]:
+        if not (made := self._kept.get(level)):
+            made = (spec := self._generate(level)), Episode(spec).buffer
             if len(self._kept) < _MOST_KEPT:
-                self._kept[number] = made
+                self._kept[level] = made
         return made
 
 
@@ -138,8 +172,11 @@ class GeneratedInPlace(_Generated):
         self._header = self._first[: EPISODE.itemsize]
         self._course = course.width, course.difficulty, course.theme == "overground", course.cannons
 
-    def load(self, buffers: Buffer, worlds: Indices, numbers: Indices) -> None:
-        _load_courses(buffers, worlds, self.ids_of(numbers), self._header, *self._course)
+    def spec(self, level: int) -> EpisodeSpec:
+        return self._generate(level)
+
+    def load(self, buffers: Buffer, worlds: Indices, levels: Indices) -> None:
+        _load_courses(buffers, worlds, levels, self._header, *self._course)
 
 
 @compiled_with(nogil=True)
@@ -156,8 +193,7 @@ def _load_courses(
     """`header` is the start of any episode's buffer that has the right settings."""
     room = buffers.shape[1]
     for index, row in enumerate(worlds):
-        for byte in range(len(header)):
-            buffers[row, byte] = header[byte]
+        copy_bytes(header, 0, buffers, row * room, len(header))
         episode = record_at(buffers, row * room, EPISODE)
         world = episode.world
         lay_out(world, room - WORLD_OFFSET, width, COURSE_HEIGHT)

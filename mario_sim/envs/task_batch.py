@@ -1,13 +1,14 @@
 """Worlds that each play episodes of a task, on levels that are drawn at random."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mario_sim.envs.arguments import specs_for
-from mario_sim.envs.batch import Batch
-from mario_sim.envs.kernel import NO_ACTION, kernel_for
+from mario_sim.envs.batch import Batch, Label
+from mario_sim.envs.kernel import kernel_for
 from mario_sim.envs.loaders import loader_for
 from mario_sim.jit import compiled
 from mario_sim.levels.level import Level
@@ -42,20 +43,28 @@ class TaskBatch(Batch):
         buffers = np.zeros((count, (self._loader.room // _CACHE_LINE + 1 | 1) * _CACHE_LINE), np.uint8)
         super().__init__(specs.task, buffers, space, render_mode)
 
-    @property
-    def kernel(self) -> Any:
-        return kernel_for(self.task.name, self._flat)
+    def call_for(self, worlds: Indices, arrays: Sequence[NDArray]) -> tuple[Any, ...]:
+        kernel = kernel_for(self.task.name, self._encoder())
+        return kernel, self.buffers, self.steps, worlds, (*arrays, *self.constants)
 
-    def begin(self, worlds: Indices) -> None:
-        self.numbers[worlds] = numbers = _draw(self.streams, worlds, len(self._loader))
-        self._loader.load(self.buffers, worlds, numbers)
-        self.steps["action"][worlds] = NO_ACTION
+    def _encoder(self) -> Any:
+        """Looked up each time, since compiled code is not pickled with an environment."""
+        return (self.task.view.flat if self._flat else self.task.view.structured).encode
 
-    def level_ids(self, worlds: Indices) -> Indices:
-        return self._loader.ids_of(self.numbers[worlds])
+    def _load(self, worlds: Indices, levels: Indices | None) -> Indices:
+        if levels is None:
+            levels = self._loader.levels_at(_draw(self.streams, worlds, len(self._loader)))
+        self._loader.load(self.buffers, worlds, levels)
+        return levels
 
-    def _level(self, number: int) -> Level:
-        return self._loader.spec(number).level
+    def _find(self, id: int) -> int:
+        return self._loader.find(id)
+
+    def _label(self, level: int) -> Label:
+        return self._loader.label(level)
+
+    def _level(self, level: int | None = None) -> Level:
+        return (self._loader.first if level is None else self._loader.spec(level)).level
 
     def _goal(self, world: int) -> Cell | None:
         state = np.frombuffer(self.buffers[world], EPISODE, 1)[0]

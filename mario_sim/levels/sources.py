@@ -1,5 +1,6 @@
 """Numbered collections of levels, each level made or read when it is asked for."""
 
+import copy
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -28,6 +29,8 @@ class NamedLevel(NamedTuple):
 class Source:
     ids: Seeds
     """The seed or the id of each level."""
+    noun = "level"
+    """With its id, the name of a level that has no file."""
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -38,8 +41,16 @@ class Source:
     def ids_of(self, numbers: Indices) -> Indices:
         return self.ids.start + self.ids.step * numbers if isinstance(self.ids, range) else self.ids[numbers]
 
+    def with_ids(self, seeds: Seeds) -> "Source":
+        """Of a generator: the same, on other seeds."""
+        other = copy.copy(self)
+        other.ids = seeds
+        return other
+
 
 class Courses(Source):
+    noun = "seed"
+
     def __init__(self, seeds: Seeds, **settings: Any) -> None:
         self.ids, self.course = seeds, Course(**settings)
 
@@ -48,6 +59,8 @@ class Courses(Source):
 
 
 class Mazes(Source):
+    noun = "maze"
+
     def __init__(self, seeds: Seeds, family: str = "familiar", size: int = SIZE) -> None:
         families_named(family)
         check_maze_size(size)
@@ -58,6 +71,8 @@ class Mazes(Source):
 
 
 class TaskFile(Source):
+    noun = "task"
+
     def __init__(self, path: Path, id: int | None = None) -> None:
         self._mazes = read_tasks(path, id)
         self.ids = np.array([maze.id for maze in self._mazes], np.int64)

@@ -15,7 +15,7 @@ from mario_sim.engine.state import NOTHING, Buffer, record_at
 from mario_sim.errors import InputError
 from mario_sim.game import Game
 from mario_sim.jit import compiled
-from mario_sim.kinds import KIND_NAMES, OUTCOME_NAMES
+from mario_sim.kinds import KIND_NAMES, OUTCOME_NAMES, Outcome
 from mario_sim.levels.generator import THEMES
 from mario_sim.levels.level import Level
 from mario_sim.snapshot import Snapshot
@@ -139,7 +139,7 @@ class Episode:
             "id": spec.id,
             "task": spec.task,
             "outcome": self.outcome,
-            "cause": self._cause(),
+            "cause": cause_of_loss(self.outcome, self.game.buffer),
             "frames": self.frames,
             "steps": self.steps,
             "return": round(self.total_reward, 9),
@@ -155,14 +155,15 @@ class Episode:
     def _state(self) -> Any:
         return np.frombuffer(self.buffer, EPISODE, 1)[0]
 
-    def _cause(self) -> str | None:
-        """Of a loss by the game's own rules."""
-        if self.outcome == "timeout":
-            return "time"
-        if self.outcome != "dead" or self.game.outcome != "dead":
-            return None
-        killer = header_in(self.game.buffer)["killer"]
-        return "pit" if killer == NOTHING else KIND_NAMES[killer]
+
+def cause_of_loss(outcome: str, world: Buffer) -> str | None:
+    """Of an episode that was lost by the game's own rules."""
+    if outcome != "dead":
+        return "time" if outcome == "timeout" else None
+    header = header_in(world)
+    if header["outcome"] != Outcome.DEAD.value:
+        return None
+    return "pit" if header["killer"] == NOTHING else KIND_NAMES[header["killer"]]
 
 
 def play(agent: Agent, episode: Episode, watch: Callable[[Snapshot], None] | None = None) -> Result:

@@ -169,23 +169,34 @@ def _scout_waypoint(state: EnvState, world: World, trial: Any, tiles: Grid, feat
     return best > 0
 
 
+@inlined
+def draws_scouts(state: EnvState) -> bool:
+    return state.scouted_percent > 0 and _happens(state, state.scouted_percent)
+
+
 @internal
 def start_trial(state: EnvState, world: World, trial: Any, features: Features) -> None:
-    scouted = state.scouted_percent > 0 and _happens(state, state.scouted_percent)
+    scouted = draws_scouts(state)
     while True:
         trial.terrain = draw(state.random, len(state.terrains))
-        tiles, in_play = state.terrains[trial.terrain], tiles_of(world)
-        for row in range(world.height):
-            for column in range(world.width):
-                in_play[row, column] = tiles[row, column]
-        _place_mario(state, world, tiles)
-        observe_mario(world, state.seen[0])
-        if world.outcome == Outcome.PLAYING and (
-            _scout_waypoint(state, world, trial, tiles, features)
-            if scouted
-            else _choose_waypoint(state, trial, tiles, features)
-        ):
+        if try_to_start(state, world, trial, features, scouted):
             return
+
+
+@internal
+def try_to_start(state: EnvState, world: World, trial: Any, features: Features, scouted: bool) -> bool:
+    """On the trial's terrain. False if the place that was drawn for Mario has no waypoint."""
+    tiles, in_play = state.terrains[trial.terrain], tiles_of(world)
+    for row in range(world.height):
+        for column in range(world.width):
+            in_play[row, column] = tiles[row, column]
+    _place_mario(state, world, tiles)
+    observe_mario(world, state.seen[0])
+    return world.outcome == Outcome.PLAYING and (
+        _scout_waypoint(state, world, trial, tiles, features)
+        if scouted
+        else _choose_waypoint(state, trial, tiles, features)
+    )
 
 
 @inlined

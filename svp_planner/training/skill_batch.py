@@ -1,5 +1,6 @@
 """The worlds behind `InfiniteMario/Skill-v0`: those of SVP's training environment, with a trial for an episode."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -8,10 +9,11 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from mario_sim.bearings import cell_of, mirrored_action
-from mario_sim.engine.state import WORLD, Buffer, record_at
-from mario_sim.envs.batch import Batch
-from mario_sim.envs.kernel import NO_ACTION, Steps
-from mario_sim.jit import kernel
+from mario_sim.engine.state import WORLD, World, record_at
+from mario_sim.envs.batch import Batch, Label
+from mario_sim.envs.kernel import NO_ACTION, Steps, report
+from mario_sim.errors import InputError
+from mario_sim.jit import internal, kernel
 from mario_sim.kinds import Outcome
 from mario_sim.levels.level import Level
 from mario_sim.levels.sources import Indices
@@ -24,12 +26,22 @@ from svp_planner.network import Features
 from svp_planner.recipes import RECIPES
 from svp_planner.skill_observation import encode, new_scratch, observation_space
 from svp_planner.training.env import End
-from svp_planner.training.maze_env import EnvState, MazeEnv, bearing, start_trial, try_action
+from svp_planner.training.maze_env import (
+    EnvState,
+    MazeEnv,
+    bearing,
+    draws_scouts,
+    start_trial,
+    try_action,
+    try_to_start,
+)
 from svp_planner.training.terrain import training_terrain
 
 _RECIPE = RECIPES["svp"]
 _EPISODE = np.dtype([("number", "i8"), ("origin_column", "i4"), ("origin_row", "i4"), ("outcome", "i8")])
 _SEED_BITS = 48
+_ANY_TERRAIN = -1
+_MOST_TRIES = 1000
 
 
 class SkillSettings(Settings):
@@ -51,24 +63,43 @@ class SkillBatch(Batch):
         self._features, self._scratch = np.zeros(env.features, np.int8), new_scratch()
         super().__init__(task_named(task), self.env_state.buffers, observation_space(), render_mode)
 
-    @property
-    def kernel(self) -> Any:
-        return self._advance
-
-    def _advance(self, buffers: Buffer, steps: Steps, first: int, last: int, *arrays: NDArray) -> None:
+    def call_for(self, worlds: Indices, arrays: Sequence[NDArray]) -> tuple[Any, ...]:
         """It holds the GIL, since the worlds share their scratch space."""
-        _advance(self.env_state, self.episodes, steps, first, last, self._settings.max_steps, self._scratch, arrays)
+        given = *arrays, *self.constants
+        return (
+            _advance,
+            self.env_state,
+            self.episodes,
+            self.steps,
+            worlds,
+            self._settings.max_steps,
+            self._scratch,
+            given,
+        )
 
-    def begin(self, worlds: Indices) -> None:
-        _begin(self.env_state, self.episodes, self.streams, worlds, self._features)
-        self.numbers[worlds] = self.trials["terrain"][worlds]
-        self.steps["action"][worlds] = NO_ACTION
+    def ending(self, world: int) -> dict[str, Any]:
+        """`is_success` is what libraries for goal-conditioned learning call `won`."""
+        ending = super().ending(world)
+        return ending | {
+            "cause": ending["cause"] or (None if ending["won"] else "strayed"),
+            "is_success": ending["won"],
+        }
 
-    def level_ids(self, worlds: Indices) -> Indices:
-        return self.numbers[worlds]
+    def _load(self, worlds: Indices, levels: Indices | None) -> Indices:
+        terrains = np.full_like(worlds, _ANY_TERRAIN) if levels is None else levels
+        _begin(self.env_state, self.episodes, self.streams, worlds, terrains, self._features)
+        return self.trials["terrain"][worlds]
 
-    def _level(self, number: int) -> Level:
-        return Level.from_grids(self.env_state.terrains[number].copy())
+    def _find(self, id: int) -> int:
+        if not 0 <= id < (count := len(self.env_state.terrains)):
+            raise InputError(f"level_seed = {id} is not among this environment's terrains, 0 to {count - 1}")
+        return id
+
+    def _label(self, level: int) -> Label:
+        return level, f"terrain {level}"
+
+    def _level(self, level: int | None = None) -> Level:
+        return Level.from_grids(self.env_state.terrains[level or 0].copy())
 
     def _goal(self, world: int) -> Cell:
         return self.trials[["column", "row"]][world].item()
@@ -83,15 +114,34 @@ def _terrains(count: int, seed: int) -> Grid:
     return training_terrain(_RECIPE.terrain, count, np.random.default_rng(seed))
 
 
+@internal
+def _start_on_its_terrain(state: EnvState, world: World, trial: Any, features: Features) -> None:
+    scouted = draws_scouts(state)
+    for tries in range(2 * _MOST_TRIES):
+        # Scouts get nowhere on a cramped terrain.
+        if try_to_start(state, world, trial, features, scouted and tries < _MOST_TRIES):
+            return
+    raise InputError("the terrain that level_seed names has no room for a trial")
+
+
 @kernel
 def _begin(
-    state: EnvState, episodes: NDArray[np.void], streams: NDArray[np.uint64], worlds: Indices, features: Features
+    state: EnvState,
+    episodes: NDArray[np.void],
+    streams: NDArray[np.uint64],
+    worlds: Indices,
+    terrains: Indices,
+    features: Features,
 ) -> None:
     """Each world draws from its own stream, so its trials do not depend on the others."""
-    for index in worlds:
+    for at, index in enumerate(worlds):
         world, episode = record_at(state.buffers, index * state.buffers.shape[1], WORLD), episodes[index]
         state.random[0] = streams[index] & np.uint64(2**_SEED_BITS - 1)
-        start_trial(state, world, state.trials[index], features)
+        if terrains[at] == _ANY_TERRAIN:
+            start_trial(state, world, state.trials[index], features)
+        else:
+            state.trials[index].terrain = terrains[at]
+            _start_on_its_terrain(state, world, state.trials[index], features)
         streams[index], state.trials[index].age = state.random[0], 0
         episode.origin_column, episode.origin_row = cell_of(world.mario.x), cell_of(world.mario.y)
         episode.number, episode.outcome = episode.number + 1, Outcome.PLAYING.value
@@ -102,14 +152,13 @@ def _advance(
     state: EnvState,
     episodes: NDArray[np.void],
     steps: Steps,
-    first: int,
-    last: int,
+    worlds: Indices,
     trial_steps: int,
     scratch: Any,
     arrays: Any,
 ) -> None:
     achieved, desired, observations = arrays
-    for index in range(first, last):
+    for index in worlds:
         world = record_at(state.buffers, index * state.buffers.shape[1], WORLD)
         trial, episode, turn = state.trials[index], episodes[index], steps[index]
         turn.reward = 0
@@ -123,7 +172,7 @@ def _advance(
                 episode.outcome = Outcome.DEAD.value
             elif trial.age >= trial_steps:
                 episode.outcome = Outcome.TIMEOUT.value
-        turn.outcome = episode.outcome
+        report(turn, world, episode.outcome)
         observe_mario(world, state.seen[0])
         waypoint, origin = (trial.column, trial.row), (episode.origin_column, episode.origin_row)
         own = achieved[index], desired[index], observations[index]

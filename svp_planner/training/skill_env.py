@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import gymnasium
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -25,14 +24,9 @@ class SkillEnv(_GoalConditioned, MarioEnv):
     batch_type = SkillBatch
     _batch: SkillBatch
 
-    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        observation, reward, terminated, truncated, info = super().step(action)
-        return observation, reward, terminated, truncated, _with_success(info)
-
     def as_played(self) -> tuple[Snapshot, Cell, Cell]:
         """The snapshot and the waypoint that a controller would be given now, and the cell where the trial began."""
-        if not self._begun:
-            raise gymnasium.error.ResetNeeded("reset the environment first")
+        self._batch.check_begun()
         episodes = self._batch.episodes
         (snapshot,), (waypoint,) = snapshots_of(self._batch.env_state, episodes["number"] - 1)
         return snapshot, waypoint, (episodes["origin_column"].item(), episodes["origin_row"].item())
@@ -43,12 +37,3 @@ class SkillVectorEnv(_GoalConditioned, MarioVectorEnv):
 
     def __init__(self, task: str, num_envs: int = 1, threads: int = 1, **settings: Any) -> None:
         super().__init__(task, num_envs, threads=threads, **settings)
-
-    def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
-        observations, rewards, terminated, truncated, info = super().step(actions)
-        return observations, rewards, terminated, truncated, _with_success(info)
-
-
-def _with_success(info: dict[str, Any]) -> dict[str, Any]:
-    """`is_success` is what libraries for goal-conditioned learning call `won`."""
-    return info | {key.replace("won", "is_success"): info[key] for key in ("won", "_won") if key in info}

@@ -3,11 +3,13 @@
 import copy
 import pickle
 import warnings
+from functools import partial
 
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
+from gymnasium.vector import AutoresetMode
 from reference import recorded
 
 from mario_sim import Level
@@ -56,21 +58,87 @@ def test_check_env_has_no_warning(name, settings):
 
 
 @every_variant
-@pytest.mark.parametrize("threads", [1, 3])
-def test_vector_equals_sync_across_episode_ends(name, settings, threads):
-    ours = gymnasium.make_vec(name, num_envs=5, threads=threads, **settings)
-    theirs = gymnasium.make_vec(name, num_envs=5, vectorization_mode="sync", **settings)
+@pytest.mark.parametrize(
+    ("mode", "threads", "limit"),
+    [
+        (AutoresetMode.NEXT_STEP, 1, None),
+        (AutoresetMode.NEXT_STEP, 3, 17),
+        (AutoresetMode.SAME_STEP, 3, None),
+        (AutoresetMode.SAME_STEP, 1, 17),
+        (AutoresetMode.DISABLED, 1, 26),
+    ],
+)
+def test_vector_equals_sync_across_episode_ends(name, settings, mode, threads, limit):
+    make = partial(gymnasium.make_vec, name, num_envs=5, max_episode_steps=limit, **settings)
+    ours = make(threads=threads, autoreset_mode=mode)
+    theirs = make(vectorization_mode="sync", vector_kwargs={"autoreset_mode": mode})
     assert not isinstance(ours, gymnasium.vector.SyncVectorEnv)
+    assert ours.metadata["autoreset_mode"] == mode
     assert same(ours.reset(seed=0), theirs.reset(seed=0))
     ends = 0
-    for actions in np.random.default_rng(0).integers(12, size=(130, 5)):
+    for actions in np.random.default_rng(0).integers(12, size=(90, 5)):
         result = ours.step(actions)
         assert same(result, theirs.step(actions))
-        assert result[0] in ours.observation_space
-        ends += (result[2] | result[3]).sum()
+        ends += (ended := result[2] | result[3]).sum()
+        if mode == AutoresetMode.DISABLED and ended.any():
+            assert same(ours.reset(options={"reset_mask": ended}), theirs.reset(options={"reset_mask": ended}))
     assert ends >= 10
-    mask = np.array([True, False, True, False, False])
-    assert same(ours.reset(options={"reset_mask": mask}), theirs.reset(options={"reset_mask": mask}))
+    assert result[0] in ours.observation_space
+    options = {"reset_mask": np.array([True, False, True, False, False]), "level_seed": 1}
+    assert same(ours.reset(options=options), theirs.reset(options=options))
+
+
+def test_with_no_autoreset_a_world_waits_at_its_end():
+    envs = gymnasium.make_vec(COURSE, num_envs=2, autoreset_mode="Disabled", max_episode_steps=3)
+    envs.reset()
+    *_, last, later = (envs.step([[11], [11]]) for _ in range(4))
+    assert same(later[0], last[0])
+    assert (later[1].tolist(), later[3].tolist()) == ([0, 0], [True, True])
+
+
+@every_variant
+def test_a_reset_takes_a_level_and_refuses_other_options(name, settings):
+    for env in (gymnasium.make(name, **settings), gymnasium.make_vec(name, **settings)):
+        assert [env.reset(options={"level_seed": level})[1]["level"] for level in (1, 0, 1)] == [1, 0, 1]
+        state = env.get_state()
+        for options, cause in (({"level": 1}, "unknown option 'level'"), ({"level_seed": 0.5}, "whole number")):
+            with pytest.raises(InputError, match=cause):
+                env.reset(seed=1, options=options)
+        assert same(env.get_state(), state)
+
+
+@pytest.mark.parametrize(("name", "seed", "called"), [(COURSE, -7, "seed -7"), (MAZE, 5000, "maze 5000")])
+def test_any_seed_can_be_asked_for_and_holds_for_one_episode(name, seed, called):
+    env, expected = gymnasium.make(name, level_seed=3), gymnasium.make(name, level_seed=seed).reset()
+    assert same(env.reset(options={"level_seed": seed}), expected)
+    assert (expected[1]["level_name"], env.reset()[1]["level"]) == (called, 3)
+    envs = gymnasium.make_vec(name, num_envs=2, level_seed=3)
+    assert envs.reset(options={"level_seed": [4, seed]})[1]["level"].tolist() == [4, seed]
+
+
+def test_info_tells_progress_the_level_and_the_cause_of_a_loss():
+    pit = Level(["------------"] * 3 + ["XXXX-------X"], exit=11)
+    guarded = Level(["--------------", "---oo---------", "X" * 14], exit=13, enemies=[(9, 1, "spiky", False)])
+    env = gymnasium.make(PLATFORMER, levels=[pit, guarded, "meadow"])
+    for level, cause, coins in ((0, "pit", 0), (1, "spiky", 2)):
+        env.reset(options={"level_seed": level})
+        while not (result := env.step(action_index(1)))[2]:
+            assert "cause" not in result[4]
+        progress = {"x": env.game.mario.x, "y": env.game.mario.y, "coins": coins, "kills": 0}
+        assert result[4] == progress | {"level": level, "level_name": f"level {level}", "won": False, "cause": cause}
+    assert env.reset(options={"level_seed": 2})[1]["level_name"] == "meadow"
+    with pytest.raises(InputError, match="from 0 to 2"):
+        env.reset(options={"level_seed": 3})
+
+
+def test_a_step_or_a_picture_needs_a_reset():
+    env = gymnasium.make(COURSE, render_mode="rgb_array")
+    before = env.get_state()
+    env.reset()
+    env.set_state(before)
+    for call in (partial(env.step, 0), env.render, partial(gymnasium.make_vec(COURSE).step, [0])):
+        with pytest.raises(gymnasium.error.ResetNeeded):
+            call()
 
 
 @every_variant
@@ -86,7 +154,7 @@ def test_a_reset_forgets_the_past_and_kept_observations_stay(name, settings):
 
 @every_task
 def test_state_is_saved_restored_and_pickled_in_mid_jump(name, settings):
-    env = gymnasium.make(name, **settings).unwrapped
+    env = gymnasium.make(name, **settings)
     env.reset(seed=4)
     while not env.game.mario.may_jump:
         env.step(IDLE)
@@ -140,7 +208,7 @@ def test_running_out_of_steps_truncates_and_winning_terminates():
     env.reset()
     while not (result := env.step(action_index(1, speed=True)))[2]:
         assert not result[3]
-    assert result[1:] == (100, True, False, {"won": True})
+    assert (*result[1:4], result[4]["won"], result[4]["cause"]) == (100, True, False, True, None)
 
 
 def test_in_a_crowd_the_farthest_sprites_are_left_out():
@@ -186,10 +254,25 @@ def test_bad_settings_are_named(settings, cause):
         gymnasium.make(COURSE, **settings)
 
 
+def test_an_action_may_come_in_an_array():
+    env, results = gymnasium.make(COURSE), []
+    for action in (11, np.int8(11), np.array(11), np.array([11]), [11], np.array([[11.0]])):
+        env.reset(seed=0)
+        results.append(env.step(action))
+    assert all(same(result, results[0]) for result in results)
+
+
+@pytest.mark.parametrize("settings", [{"autoreset_mode": "same"}, {"max_episode_steps": 0}, {"threads": 0}])
+def test_bad_settings_of_a_vector_are_named(settings):
+    with pytest.raises(InputError, match=next(iter(settings))):
+        gymnasium.make_vec(COURSE, **settings)
+
+
 def test_bad_actions_are_refused():
     env, vector = gymnasium.make(COURSE).unwrapped, gymnasium.make_vec(COURSE, num_envs=2)
     env.reset()
     vector.reset()
-    for step, action in ((env.step, 12), (env.step, -1), (env.step, 0.5), (vector.step, [0, 12]), (vector.step, [0])):
+    singles = [(env.step, action) for action in (12, -1, 0.5, None, "3", np.array([1, 2]))]
+    for step, action in (*singles, (vector.step, [0, 12]), (vector.step, [0])):
         with pytest.raises(InputError, match="from 0 to 11"):
             step(action)
