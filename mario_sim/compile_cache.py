@@ -23,6 +23,7 @@ from numba.core import config, types
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.dispatcher import Dispatcher
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 from platformdirs import user_cache_path
 
@@ -36,11 +37,14 @@ class CompileCache(NullCache):
         self._dispatcher = dispatcher
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
         try:
             entry = zlib.decompress(self._path(signature).read_bytes())
         except (OSError, zlib.error):
             return None
+        # Numba's own cache loads the whole compiler here, which takes longer than all else that a node does to start.
+        rtsys.initialize(context)
+        if b"_numba_hashsecret" in entry:  # the only symbol that the runtime lacks
+            context.refresh()
         return CompileResult._rebuild(context, *pickle.loads(entry))
 
     def save_overload(self, signature: Any, result: Any) -> None:

@@ -5,6 +5,7 @@ import sys
 import pytest
 from command import environment, start
 
+pytestmark = pytest.mark.lengthy
 SOURCES = {
     "main.py": """
 import mine.middle
@@ -60,6 +61,15 @@ def test_a_change_to_a_callee_or_a_constant_outside_our_packages_is_compiled_aga
     assert run() == (42, True)
     (tmp_path / "constants.py").write_text(SOURCES["constants.py"].replace("1", "2"))
     assert run() == (44, True)
+
+
+def test_loading_needs_no_compiler_unless_the_code_hashes_text(run, tmp_path):
+    (tmp_path / "main.py").write_text(
+        SOURCES["main.py"].replace("print(total())", "import sys; print(total() + ('numba.np.linalg' in sys.modules))")
+    )
+    assert [run(), run()] == [(23, True), (22, False)]
+    (tmp_path / "main.py").write_text(SOURCES["main.py"].replace("double()", "double() + (hash('a') != hash('b'))"))
+    assert [run(), run()] == [(23, True), (23, False)]
 
 
 def test_empty_and_truncated_entries_are_mended(run, tmp_path):
