@@ -15,6 +15,8 @@ Cell = tuple[int, int]
 """(column, row)."""
 
 TILE_PIXELS = 16
+FARTHEST = 1e6
+"""No sane coordinate is larger."""
 
 
 class Tile(IntEnum):
@@ -69,6 +71,8 @@ def checked_cell(cell: Any, purpose: str) -> Cell:
         column, row = map(operator.index, cell)
     except (TypeError, ValueError):
         raise InputError(f"the {purpose} {cell!r:.40} is not None, or a whole column and row") from None
+    if max(abs(column), abs(row)) >= FARTHEST:
+        raise InputError(f"the {purpose} is over {FARTHEST:,.0f} tiles away")
     return column, row
 
 

@@ -8,7 +8,7 @@ from std_msgs.msg import Header
 
 from mario_sim.cost_map import CostMap
 from mario_sim.errors import InputError
-from mario_sim.ros.snapshot_codec import FARTHEST
+from mario_sim.tiles import FARTHEST
 
 _NAMES = "x", "y", "z", "cost"
 _DEPTH = -1.2  # behind the tiles, and in front of the backdrop

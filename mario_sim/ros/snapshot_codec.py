@@ -13,11 +13,9 @@ import numpy as np
 from mario_sim.errors import InputError
 from mario_sim.snapshot import BODY, Bodies, Snapshot
 from mario_sim.tasks import BUILT_IN
-from mario_sim.tiles import TILE_PIXELS, Cell, Grid, Tile
+from mario_sim.tiles import FARTHEST, TILE_PIXELS, Cell, Grid, Tile
 
 FRAME = "map"
-FARTHEST = 1e6
-"""No sane coordinate is larger."""
 
 _LITTLE_ENDIAN = b"\x00\x01\x00\x00"
 _STAMP, _COUNT = Struct("<iI"), Struct("<I")

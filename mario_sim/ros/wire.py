@@ -19,8 +19,8 @@ from std_msgs.msg import Header, String
 
 from mario_sim.agent import Overlay
 from mario_sim.errors import InputError
-from mario_sim.ros.snapshot_codec import FARTHEST, FRAME
-from mario_sim.tiles import TILE_PIXELS, Cell
+from mario_sim.ros.snapshot_codec import FRAME
+from mario_sim.tiles import FARTHEST, TILE_PIXELS, Cell
 
 _SECOND = 10**9
 _OVERLAY = TypeAdapter(Overlay, config={"defer_build": True})

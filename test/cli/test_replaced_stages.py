@@ -69,6 +69,7 @@ def test_a_fault_in_the_class_keeps_its_traceback():
         ("svp --controller walker:Runner", "cannot load the controller"),
         ("svp --controller walker:IDLE", "is not a class"),
         ("svp --planner walker:Walker", "the planner walker:Walker needs a method decide"),
+        (f"svp --planner toys:Ahead --set tiles={2**64}", "the waypoint is over 1,000,000 tiles away"),
         ("svp --planner toys:Ahead --set k=0.5", "unknown setting 'k'"),
         ("svp --planner toys:Ahead --controller walker:Walker --weights runs", "unknown setting 'weights'"),
         ("svp --controller toys:Purposeful", r"cannot be called as act\(snapshot, waypoint\)"),
