@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from hrl_agent.applicability import check_applicable
-from hrl_agent.learner import FILE_NAME
+from hrl_agent.learner import FILE_NAME, SarsaLearner
 from hrl_agent.settings import DEFAULTS
 from hrl_agent.training.runs import Run, playable_levels, train_all
 from mario_sim.errors import InputError
@@ -37,15 +37,15 @@ class TableTraining:
             if request.world.level:
                 raise InputError("--also-difficulty is for generated courses, and does not go with --level")
             worlds.append(request.world.changed(difficulty=options["also_difficulty"]))
-        hyperparameters, given = request.changed(DEFAULTS[request.agent])
-        check_applicable(request.agent, given, learning=True)
         episodes, start = options.get("episodes", _EPISODES), options.get("weights")
+        inherited = start and SarsaLearner.load(request.agent, start, {}, learning=True)[0].hyperparameters
+        hyperparameters, given = request.changed(inherited or DEFAULTS[request.agent])
+        check_applicable(request.agent, given, learning=True)
         self._first = Run(request.agent, hyperparameters, tuple(worlds), episodes, request.rng, start=start)
         self._out, self._count = request.out, options.get("runs")
         self._problems: list[str] = []
         for world in worlds:
             playable_levels(world, self._problems.append)
-        self._first.new_learner()  # refuses bad starting tables
 
     def can_resume(self) -> bool:
         resumable = [run.checkpoint() is not None for run in self._runs()]
