@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -142,11 +143,19 @@ def claimed_results(
 
     if resume and (overwrite or not any(output.option == "--out" for output in outputs)):
         raise InputError("--resume and --overwrite do not go together" if overwrite else "--resume needs --out")
+    for output in outputs:
+        if resume and output.option == "--out" and not output.path.exists():
+            say_nothing_to_resume(output.path)
     resumable = [
         each if each.option == "--gif" else each._replace(is_reusable=lambda _: resume, remedy="--resume to finish it")
         for each in outputs
     ]
     return claimed(resumable, inputs, overwrite)
+
+
+def say_nothing_to_resume(out: Path) -> None:
+    """It is no error, so that a job that is started again after each failure can be one command."""
+    print(f"{out} holds nothing to resume, so this starts from the beginning.", file=sys.stderr)
 
 
 def checked_world(options: dict[str, Any]) -> "WorldOptions":

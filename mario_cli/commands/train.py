@@ -94,7 +94,7 @@ def train(
     request = Request(agent, out, rng, options, checked_world(world), changes, settings_file)
     training = trainer.prepare(request)
     with (
-        claimed_folder(request, training, trainers, overwrite),
+        claimed_folder(request, training, trainers, overwrite, resume),
         closing(TerminalMonitor(agent, out, Workers(jobs, scheduler))) as monitor,
     ):
         summary = training.run(monitor)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from mario_cli.commands.options import say_nothing_to_resume
 from mario_sim.errors import InputError
 from mario_sim.outputs import Output, claimed
 from mario_sim.storage import load_header
@@ -12,7 +13,7 @@ from mario_sim.training import Request, Trainer, Training
 
 @contextmanager
 def claimed_folder(
-    request: Request, training: Training, trainers: Mapping[str, Trainer], overwrite: bool
+    request: Request, training: Training, trainers: Mapping[str, Trainer], overwrite: bool, resume: bool
 ) -> Iterator[None]:
     """`trainers` has every agent's, to tell what an earlier training wrote. Any other file is left as it is."""
     out, trainer = request.out, trainers[request.agent]
@@ -32,6 +33,8 @@ def claimed_folder(
         if any(path.resolve() in taken for path in (source, *_arrays_in(source))):
             raise InputError(f"--out {out} would be written over the input {source}")
     with claimed([Output("--out", out, is_reusable, is_folder=True)], overwrite=overwrite):
+        if resume and not _written(out, trainer, trainers):
+            say_nothing_to_resume(out)
         for path in _written(out, trainer, trainers) if overwrite else ():
             path.unlink()
             if path.parent != out:

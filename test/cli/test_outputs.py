@@ -6,7 +6,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from command import MARIO, ROOT, group_of, mario_here, refusal, results_in, start, wait_until
+from command import MARIO, PATIENCE, ROOT, group_of, mario_here, refusal, results_in, start, wait_until
 from PIL import Image
 
 from mario_sim.errors import InputError
@@ -54,6 +54,13 @@ def test_what_would_destroy_something_is_refused(arguments, cause, here):
     with pytest.raises(InputError, match=cause):
         mario_here(*arguments.split())
     assert {path: path.is_file() and path.read_bytes() for path in here.rglob("*")} == before
+
+
+@pytest.mark.parametrize("command", ["solve", "train hrl --episodes 1"])
+def test_it_is_said_when_there_is_nothing_to_resume(command, capsys):
+    for is_said in (True, False):
+        mario_here(*command.split(), "--jobs", 1, "--out", "out", "--resume")
+        assert ("out holds nothing to resume" in capsys.readouterr().err) == is_said
 
 
 def test_a_picture_replaces_one_of_its_own_type():
@@ -105,8 +112,8 @@ def test_a_stopped_evaluation_held_its_file_keeps_its_results_and_leaves_no_proc
         with pytest.raises(InputError, match="another run is writing out"):
             mario_here(*arguments, "--overwrite")
         (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
-        errors = process.communicate(timeout=30)[1]
-        wait_until(lambda: not group_of(process), 20)
+        errors = process.communicate(timeout=PATIENCE)[1]
+        wait_until(lambda: not group_of(process))
     finally:
         for pid in group_of(process):
             os.kill(pid, signal.SIGKILL)
@@ -128,7 +135,7 @@ def test_a_stopped_run_writes_its_gif(route, stop):
     process = start(*MARIO, "run", "hopper:Hopper", *world, *route.split(), "--out", "out", "--gif", "a.gif")
     wait_until(lambda: lines_in("out"))
     (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
-    assert process.communicate(timeout=60)[1].splitlines()[-1] == "mario: stopped"
+    assert process.communicate(timeout=PATIENCE)[1].splitlines()[-1] == "mario: stopped"
     assert process.returncode == 130
     assert Image.open("a.gif").n_frames >= 5
 
