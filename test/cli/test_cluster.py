@@ -5,7 +5,7 @@ import signal
 import sys
 
 import pytest
-from command import MARIO, mario, mario_here, results_in, start, wait_until
+from command import MARIO, PATIENCE, mario, mario_here, results_in, start, wait_until
 
 distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")
 
@@ -21,7 +21,7 @@ def cluster():
             for _ in range(2)
         ]
         try:
-            client.wait_for_workers(2, timeout=120)
+            client.wait_for_workers(2, timeout=PATIENCE)
             yield local.scheduler_address, workers
         finally:
             for worker in workers:
@@ -35,7 +35,7 @@ def test_results_are_the_same_on_a_cluster_that_loses_a_worker(cluster, tmp_path
     wait_until(lambda: out.exists() and out.read_text().count("\n") > 1)
     os.kill(workers[0].pid, signal.SIGKILL)
     assert len(results_in(out)) < 200
-    assert process.wait(120) == 0
+    assert process.wait(PATIENCE) == 0
     mario_here("eval", *world, "--jobs", 1, "--out", tmp_path / "alone")
     assert results_in(out) == results_in(tmp_path / "alone")
 
@@ -46,5 +46,5 @@ def test_results_are_the_same_on_a_cluster_that_loses_a_worker(cluster, tmp_path
 
     training = "train", "hrl", "--episodes", 20, "--runs", 3, "--out"
     mario(*training, tmp_path / "spread", "--scheduler", address)
-    mario(*training, tmp_path / "here", "--jobs", 1)
+    mario_here(*training, tmp_path / "here", "--jobs", 1)
     assert (tmp_path / "spread/episodes.csv").read_text() == (tmp_path / "here/episodes.csv").read_text()

@@ -4,7 +4,8 @@ import shutil
 
 import pytest
 import yaml
-from command import ROOT, mario, mario_here, results_in
+from command import ROOT, mario_here, results_in
+from training import train
 
 from mario_bringup.pipeline import make_agent
 from mario_sim import Game, Level
@@ -39,7 +40,7 @@ def test_every_field_of_a_result_is_documented_and_still_written(here):
 
 def test_tables_play_and_resume(tmp_path):
     shutil.copytree(SAMPLES / "hrl", tmp_path / "hrl")
-    mario("train", "hrl", "--episodes", 4, "--out", tmp_path / "hrl")
+    train("hrl", "--episodes", 4, "--out", tmp_path / "hrl")
     assert (tmp_path / "hrl/episodes.csv").read_text().startswith((SAMPLES / "hrl/episodes.csv").read_text())
     assert make_agent("hrl", {"weights": str(SAMPLES / "hrl")}).stages["agent"]._learner.table.size[0] > 100
 
@@ -54,9 +55,7 @@ def test_a_checkpoint_resumes(tmp_path):
     shutil.copytree(SAMPLES / "svp", tmp_path / "svp")
     recipe = load_arrays(SAMPLES / "svp/checkpoint.npz", "SVP training", 1)[0]["recipe"]
     (tmp_path / "recipe.yaml").write_text(yaml.safe_dump(recipe))
-    assert "23,000 decisions" in mario(
-        "train", "svp", "--settings", tmp_path / "recipe.yaml", "--out", tmp_path / "svp"
-    )
+    assert "23,000 decisions" in train("svp", "--settings", tmp_path / "recipe.yaml", "--out", tmp_path / "svp")
 
 
 def test_a_bag_verifies():

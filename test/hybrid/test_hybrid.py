@@ -1,7 +1,7 @@
 """The shipped `hybrid` agent."""
 
 import pytest
-from command import ROOT, mario, results_in
+from command import ROOT, mario, mario_here, results_in
 
 from hybrid_agent.stages import PlannerStage
 from mario_bringup.pipeline import make_agent
@@ -35,11 +35,12 @@ def test_the_planners_estimate_allows_for_enemies():
     assert chance([(9, 12, "spiky", False)]) < chance([]) - 0.3
 
 
+@pytest.mark.lengthy
 def test_its_four_nodes_play_as_eval_does_and_one_can_be_replaced(tmp_path):
     pytest.importorskip("rclpy", reason="the ros extra is not installed")
     world = "--seed", "1-2", "--difficulty", 2
     mario("run", "hybrid", *world, "--fast", "--out", tmp_path / "run")
-    mario("eval", "hybrid", *world, "--out", tmp_path / "eval")
+    mario_here("eval", "hybrid", *world, "--out", tmp_path / "eval")
     assert results_in(tmp_path / "run") == results_in(tmp_path / "eval")
 
     graph = (

@@ -1,7 +1,7 @@
 """The shipped `hybrid` on the whole game."""
 
 import pytest
-from command import mario, results_in
+from command import mario, mario_here, results_in
 from reference import shared_path
 
 from mario_bringup.pipeline import make_agent
@@ -131,10 +131,11 @@ def test_a_goal_sends_him_back_among_enemies(agent):
     assert (result["outcome"], result["goal_moved"], episode.snapshot().mario_cell) == ("won", True, (3, 7))
 
 
+@pytest.mark.lengthy
 def test_its_four_nodes_play_as_eval_does_and_the_bag_verifies(tmp_path):
     pytest.importorskip("rclpy", reason="the ros extra is not installed")
     world = "--level", "orchard", "--level", "belfry"
     mario("run", "hybrid", *world, "--fast", "--out", tmp_path / "run", "--record", tmp_path / "bag")
-    mario("eval", "hybrid", *world, "--out", tmp_path / "eval")
+    mario_here("eval", "hybrid", *world, "--out", tmp_path / "eval")
     assert results_in(tmp_path / "run") == results_in(tmp_path / "eval")
-    assert "match" in mario("replay", tmp_path / "bag", "--verify")
+    assert "match" in mario_here("replay", tmp_path / "bag", "--verify")

@@ -16,6 +16,7 @@ from mario_sim.tasks.options import WorldOptions
 from mario_sim.tasks.worlds import Specs
 
 pytest.importorskip("torch", reason="the train extra is not installed")
+pytestmark = pytest.mark.lengthy
 
 SAMPLES = ROOT / "test/samples/format-1"
 SMALL = settings("layers=[64]", "eyes=[16]", "rounds=[1]", "estimator.decisions=1")

@@ -24,14 +24,14 @@ def played(path):
 
 def test_a_node_changes_nothing_and_loses_only_the_episodes_in_which_it_dies_or_falls_silent():
     write_graph()
-    faults = "--set", "meddles_in=0", "--set", "dies_in=1", "--set", "is_silent_in=3", "--step-limit", 3
+    faults = "--set", "meddles_in=0", "--set", "dies_in=1", "--set", "is_silent_in=3", "--step-limit", 8
     assert "2 forfeit" in mario_here("eval", "mine.yaml", *WORLD, "0-3", *faults, "--out", "out", "--gif", "a.gif")
     mario_here("eval", "submissions:Navigator", *WORLD, "0-3", "--out", "sound")
     assert played("out")[::2] == played("sound")[::2]
     died, silent = results_in(Path("out"))[1::2]
     assert (died["cause"], died["steps"], silent["cause"], silent["steps"]) == ("crash", 5, "overrun", 5)
     assert died["reason"] == "the node 'mine' died (exit status 1): ValueError: out of ideas"
-    assert silent["reason"].startswith("no answer within 3 s")
+    assert silent["reason"].startswith("no answer within 8 s")
     assert "4 episodes match" in mario_here("replay", "out", "--verify")
     meddled = json.loads(Path("meddled.json").read_text())
     assert not meddled["set"]

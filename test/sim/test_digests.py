@@ -2,6 +2,7 @@
 
 import sys
 
+import pytest
 from command import PATIENCE, ROOT, environment, start
 from sim.random_play import digests
 
@@ -12,6 +13,7 @@ def test_any_keys_on_any_level_replay_identically():
     assert digests() == EXPECTED
 
 
+@pytest.mark.lengthy
 def test_nothing_reads_outside_an_array():
     process = start(sys.executable, ROOT / "test/sim/random_play.py", env=environment(NUMBA_BOUNDSCHECK="1"))
     output, errors = process.communicate(timeout=2 * PATIENCE)

@@ -124,6 +124,7 @@ def test_a_controller_is_shown_what_our_skill_is():
 
 
 @needs_torch
+@pytest.mark.lengthy
 def test_the_estimator_learns_what_the_controller_cannot_do():
     command = "estimator", "--controller", "mine:Grounded", "--budget", 0.03, "--out", "fit"
     command += "--set", "estimator.batch=256", "--set", "estimator.learning_rate=0.005"

@@ -35,6 +35,7 @@ def at_random():
     return lambda: random.integers(12)
 
 
+@pytest.mark.lengthy
 def test_another_process_plays_the_same_without_torch():
     code = f"""
 import gymnasium, sys

@@ -22,6 +22,7 @@ from svp_planner.controller import Controller
 from svp_planner.model import load_model
 
 pytest.importorskip("torch", reason="the train extra is not installed")
+pytestmark = pytest.mark.lengthy
 
 SMALL = settings("layers=[64]", "skill.batch=256", "skill.learning_rate=0.005", "rounds=[0.5, 0.5]")
 
