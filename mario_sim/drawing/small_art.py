@@ -39,7 +39,7 @@ _SPRITES = {
     Kind.GOOMBA: ".nn. nwwn NnnN",
     Kind.SPIKY: "w..w .pp. pppp pPPp",
     Kind.PIRANHA: "i..i iwwi .ii. .GG. .GG.",
-    Kind.MUSHROOM: ".rr. rrrr .ww.",
+    Kind.MUSHROOM: ".rr. rrrr rrrr .ww.",
     Kind.FLOWER: "o..o .yy. .gg. .gg.",
     Kind.FIREBALL: "ry yr",
     Kind.SHELL: ".tt. tTTt wwww",
@@ -51,8 +51,8 @@ def small_sprite_pixels(kind: Kind, look: Look, pose: int) -> Pixels:
     """Both poses are alike. One that can no longer be touched is dull."""
     art = pixels_of(_SPRITES[kind])
     if look == Look.WINGED:
-        art = np.pad(art, ((1, 0), (1, 1)))
-        art[-4:][:2, 0] = art[-4:][0, 1] = INDEX["w"]
+        art = np.pad(art, ((2, 0), (1, 1)))
+        art[-5:][:2, :2] = art[-5:][2:3, 0] = INDEX["w"]
     elif look != Look.PLAIN:
         art = np.where(art[-1:] if look == Look.SQUASHED else art[::-1], INDEX["d"], 0).astype(np.uint8)
     return art

@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mario_sim.drawing.observation import encode_pixels, pixel_observation
 from mario_sim.envs.arguments import specs_for
 from mario_sim.envs.batch import Batch, Label
 from mario_sim.envs.kernel import kernel_for
 from mario_sim.envs.loaders import loader_for
+from mario_sim.errors import InputError
 from mario_sim.jit import compiled
 from mario_sim.levels.level import Level
 from mario_sim.levels.sources import Indices
@@ -35,10 +37,18 @@ def _draw(streams: NDArray[np.uint64], worlds: Indices, count: int) -> Indices:
 class TaskBatch(Batch):
     world_offset = WORLD_OFFSET
 
-    def __init__(self, task: str, count: int, render_mode: str | None, flat: bool = False, **settings: Any) -> None:
+    def __init__(
+        self, task: str, count: int, render_mode: str | None, flat: bool = False, pixels: Any = None, **settings: Any
+    ) -> None:
+        if flat and pixels is not None:
+            raise InputError("choose flat or pixels, not both")
         specs = specs_for(task, **settings)
         self._flat, self._loader = bool(flat), loader_for(specs)
-        space = (specs.task.view.flat if flat else specs.task.view.structured).space(*self._loader.size)
+        if pixels is None:
+            space = (specs.task.view.flat if flat else specs.task.view.structured).space(*self._loader.size)
+        else:
+            space, atlas = pixel_observation(pixels, self._level())
+            self.constants = (atlas,)
         # An odd number of cache lines, so that the worlds' headers do not compete for the same cache sets.
         buffers = np.zeros((count, (self._loader.room // _CACHE_LINE + 1 | 1) * _CACHE_LINE), np.uint8)
         super().__init__(specs.task, buffers, space, render_mode)
@@ -49,6 +59,8 @@ class TaskBatch(Batch):
 
     def _encoder(self) -> Any:
         """Looked up each time, since compiled code is not pickled with an environment."""
+        if self.constants:
+            return encode_pixels
         return (self.task.view.flat if self._flat else self.task.view.structured).encode
 
     def _load(self, worlds: Indices, levels: Indices | None) -> Indices:

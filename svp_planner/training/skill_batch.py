@@ -1,14 +1,17 @@
 """The worlds behind `InfiniteMario/Skill-v0`: those of SVP's training environment, with a trial for an episode."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
+from gymnasium import spaces
 from numpy.typing import NDArray
 from pydantic import Field
 
 from mario_sim.bearings import cell_of, mirrored_action
+from mario_sim.drawing.atlas import FLAG_FIGURE, MARKER_FIGURE
+from mario_sim.drawing.observation import draw_observation, pixel_observation
 from mario_sim.engine.state import WORLD, World, record_at
 from mario_sim.envs.batch import Batch, Label
 from mario_sim.envs.kernel import NO_ACTION, Steps, report
@@ -22,6 +25,7 @@ from mario_sim.settings import Settings
 from mario_sim.tasks import task_named
 from mario_sim.tasks.views.whole_level import observe_mario
 from mario_sim.tiles import Cell, Grid
+from svp_planner.arrival import GoalType
 from svp_planner.network import Features
 from svp_planner.recipes import RECIPES
 from svp_planner.skill_observation import encode, new_scratch, observation_space
@@ -55,27 +59,23 @@ class SkillSettings(Settings):
 class SkillBatch(Batch):
     state_names = (*Batch.state_names, "trials", "episodes")
 
-    def __init__(self, task: str, count: int, render_mode: str | None, **settings: Any) -> None:
+    def __init__(self, task: str, count: int, render_mode: str | None, pixels: Any = None, **settings: Any) -> None:
         self._settings = chosen = SkillSettings().changed(**settings)
+        space: spaces.Space = observation_space()
+        if pixels is not None:
+            space, atlas = pixel_observation(pixels)
+            self.constants = (atlas,)
         recipe = _RECIPE.changed(physics=chosen.physics, skill={"scouted_share": chosen.scouted_share})
         env = MazeEnv(recipe, count, np.random.default_rng(0), _terrains(chosen.terrains, chosen.terrain_seed))
         self.env_state, self.trials, self.episodes = env.state, env.state.trials, np.zeros(count, _EPISODE)
         self._features, self._scratch = np.zeros(env.features, np.int8), new_scratch()
-        super().__init__(task_named(task), self.env_state.buffers, observation_space(), render_mode)
+        super().__init__(task_named(task), self.env_state.buffers, space, render_mode)
 
     def call_for(self, worlds: Indices, arrays: Sequence[NDArray]) -> tuple[Any, ...]:
         """It holds the GIL, since the worlds share their scratch space."""
+        advance, limit = _advance_with(_draw if self.constants else _encode), self._settings.max_steps
         given = *arrays, *self.constants
-        return (
-            _advance,
-            self.env_state,
-            self.episodes,
-            self.steps,
-            worlds,
-            self._settings.max_steps,
-            self._scratch,
-            given,
-        )
+        return advance, self.env_state, self.episodes, self.steps, worlds, limit, self._scratch, given
 
     def ending(self, world: int) -> dict[str, Any]:
         """`is_success` is what libraries for goal-conditioned learning call `won`."""
@@ -147,33 +147,49 @@ def _begin(
         episode.number, episode.outcome = episode.number + 1, Outcome.PLAYING.value
 
 
-@kernel
-def _advance(
-    state: EnvState,
-    episodes: NDArray[np.void],
-    steps: Steps,
-    worlds: Indices,
-    trial_steps: int,
-    scratch: Any,
-    arrays: Any,
-) -> None:
-    achieved, desired, observations = arrays
-    for index in worlds:
-        world = record_at(state.buffers, index * state.buffers.shape[1], WORLD)
-        trial, episode, turn = state.trials[index], episodes[index], steps[index]
-        turn.reward = 0
-        if turn.action != NO_ACTION and not episode.outcome:
-            action = mirrored_action(turn.action, bearing(state.spec, world, trial)[0])
-            end = try_action(state.spec, world, trial, action)
-            trial.age += 1
-            if end == End.ARRIVED:
-                turn.reward, episode.outcome = 1, Outcome.WON.value
-            elif end != End.GOES_ON:
-                episode.outcome = Outcome.DEAD.value
-            elif trial.age >= trial_steps:
-                episode.outcome = Outcome.TIMEOUT.value
-        report(turn, world, episode.outcome)
-        observe_mario(world, state.seen[0])
-        waypoint, origin = (trial.column, trial.row), (episode.origin_column, episode.origin_row)
-        own = achieved[index], desired[index], observations[index]
-        encode(state.terrains[trial.terrain], state.seen, waypoint, trial.goal_type, origin, scratch, own)
+@internal
+def _encode(state: EnvState, world: World, episode: Any, index: int, scratch: Any, arrays: Any) -> None:
+    trial, (achieved, desired, observations) = state.trials[index], arrays
+    observe_mario(world, state.seen[0])
+    waypoint, origin = (trial.column, trial.row), (episode.origin_column, episode.origin_row)
+    own = achieved[index], desired[index], observations[index]
+    encode(state.terrains[trial.terrain], state.seen, waypoint, trial.goal_type, origin, scratch, own)
+
+
+@internal
+def _draw(state: EnvState, world: World, episode: Any, index: int, scratch: Any, arrays: Any) -> None:
+    trial = state.trials[index]
+    figure = FLAG_FIGURE if trial.goal_type == GoalType.LAND else MARKER_FIGURE
+    draw_observation(world, 0, (np.int64(trial.column), np.int64(trial.row), figure), index, arrays)
+
+
+@cache
+def _advance_with(observe: Any) -> Any:
+    @kernel
+    def advance(
+        state: EnvState,
+        episodes: NDArray[np.void],
+        steps: Steps,
+        worlds: Indices,
+        trial_steps: int,
+        scratch: Any,
+        arrays: Any,
+    ) -> None:
+        for index in worlds:
+            world = record_at(state.buffers, index * state.buffers.shape[1], WORLD)
+            trial, episode, turn = state.trials[index], episodes[index], steps[index]
+            turn.reward = 0
+            if turn.action != NO_ACTION and not episode.outcome:
+                action = mirrored_action(turn.action, bearing(state.spec, world, trial)[0])
+                end = try_action(state.spec, world, trial, action)
+                trial.age += 1
+                if end == End.ARRIVED:
+                    turn.reward, episode.outcome = 1, Outcome.WON.value
+                elif end != End.GOES_ON:
+                    episode.outcome = Outcome.DEAD.value
+                elif trial.age >= trial_steps:
+                    episode.outcome = Outcome.TIMEOUT.value
+            report(turn, world, episode.outcome)
+            observe(state, world, episode, index, scratch, arrays)
+
+    return advance
