@@ -57,7 +57,7 @@ setup(
         "play": ["pygame-ce"],
         "view": ["rerun-sdk>=0.47,<0.48"],
         "dev": ["import-linter", "mypy", "pytest", "pytest-xdist", "ruff", "types-PyYAML"],
-        "bench": ["stable-baselines3"],
+        "bench": ["envpool>=1.2", "stable-baselines3"],
     },
     entry_points={"console_scripts": ["mario = mario_cli.__main__:main"]},
 )

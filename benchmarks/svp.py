@@ -5,14 +5,16 @@ from typing import Any
 
 import numpy as np
 import torch
+from gymnasium.spaces import Box
 from stable_baselines3 import DQN
+from stable_baselines3.common.vec_env import VecEnv, VecEnvWrapper
 
-from benchmarks.peers import PeerEnvs
+from benchmarks.environments import MAZE
 from benchmarks.timing import rate, report
 from mario_bringup.pipeline import make_agent
 from mario_sim import Level
 from mario_sim.controls import ACTIONS
-from mario_sim.envs.vector import MarioVectorEnv
+from mario_sim.envs.sb3 import make_vec_env
 from mario_sim.tasks.episode import Episode
 from mario_sim.tasks.options import WorldOptions
 from mario_sim.tasks.spec import EpisodeSpec
@@ -27,13 +29,32 @@ _RECIPE = RECIPES["svp-flexi"].scaled(0.01)
 _TICKS = 150
 
 
+class _Narrowed(VecEnvWrapper):
+    """Only the last features of a flat observation, so that the peer's network has the size of ours."""
+
+    def __init__(self, envs: VecEnv, features: int) -> None:
+        super().__init__(envs, Box(-1, 1, (features,)))
+        self._kept = slice(-features, None)
+
+    def reset(self) -> Any:
+        return self.venv.reset()[:, self._kept]
+
+    def step_wait(self) -> Any:
+        observations, rewards, done, infos = self.venv.step_wait()
+        for world in done.nonzero()[0]:
+            infos[world]["terminal_observation"] = infos[world]["terminal_observation"][self._kept]
+        return observations[:, self._kept], rewards, done, infos
+
+
 def _training() -> None:
     torch.set_num_threads(1)
     settings, random = _RECIPE.skill, np.random.default_rng(0)
     env = MazeEnv(_RECIPE, NUM_ENVS, random)
     network = MLP([env.features, *_RECIPE.layers, ACTIONS], torch.device("cpu"), 1)
     learner = dqn.DQN(network, env, settings, random)
-    mazes = PeerEnvs([MarioVectorEnv("navigation", NUM_ENVS, threads=1, level_seed=range(50), flat=True)], env.features)
+    mazes = _Narrowed(
+        make_vec_env(MAZE, NUM_ENVS, 0, {"threads": 1, "level_seed": range(50), "flat": True}), env.features
+    )
     peer = DQN(
         "MlpPolicy", mazes, buffer_size=settings.replay_size, batch_size=settings.batch,
         train_freq=1, gradient_steps=round(settings.replay_ratio * NUM_ENVS / settings.batch),

@@ -1,6 +1,7 @@
 from stable_baselines3 import PPO
-from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.evaluation import evaluate_policy
+
+from mario_sim.envs.sb3 import make_vec_env
 
 settings = {"level_seed": 121, "flat": True}
 env = make_vec_env("mario_sim:InfiniteMario/Course-v0", n_envs=16, seed=0, env_kwargs=settings)
