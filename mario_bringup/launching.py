@@ -17,7 +17,7 @@ from mario_bringup.graph import Node
 from mario_bringup.launch_arguments import agent_of, graph_arguments, is_on, leader_arguments, unknown_among
 from mario_bringup.namespaces import checked_namespace, claim_namespace
 from mario_bringup.paths import config_folder
-from mario_bringup.processes import REMAPPINGS, SAVING_SECONDS, Process, processes_of
+from mario_bringup.processes import REMAPPINGS, SAVING_SECONDS, STOPPING_SECONDS, Process, processes_of
 from mario_bringup.run import Run, resolve_run
 from mario_sim.agent_spec import REPLACEABLE
 from mario_sim.errors import InputError, cause_of
@@ -103,9 +103,10 @@ def _node(process: Process) -> Json:
         "parameters": [str(process.parameters)],
         "additional_env": process.environment,
         "output": "screen",
+        "sigterm_timeout": str(SAVING_SECONDS if process.writes else STOPPING_SECONDS),
     }
     return {
-        "options": options | ({"sigterm_timeout": str(SAVING_SECONDS)} if process.writes else {}),
+        "options": options,
         # A stage is not, since it may be stopped and started again.
         "is_essential": process.leads or process.writes,
         "refusals": [BAD_INPUT] if process.is_ours else [],

@@ -20,6 +20,8 @@ REMAPPINGS = {f"/{name}": name for name in ("clock", "tf", "tf_static")}
 """ROS's libraries look for these at the root, and each run has its own."""
 SAVING_SECONDS = 120.0
 """For a node that has files to finish."""
+STOPPING_SECONDS = 15.0
+"""For another. No longer, since rclpy's own spin() sometimes sleeps through a signal."""
 
 
 class Process(NamedTuple):

@@ -15,7 +15,7 @@ from typing import IO
 
 from mario_bringup.executables import BAD_INPUT, CAUSE_VARIABLE
 from mario_bringup.namespaces import claim_namespace
-from mario_bringup.processes import SAVING_SECONDS, Process, processes_of
+from mario_bringup.processes import SAVING_SECONDS, STOPPING_SECONDS, Process, processes_of
 from mario_bringup.run import Run
 from mario_sim.errors import InputError
 from mario_sim.stopping import Interrupted, stop_requests
@@ -23,7 +23,6 @@ from mario_sim.stopping import Interrupted, stop_requests
 _PR_SET_PDEATHSIG = 1
 _POLL_SECONDS = 0.02
 _GRACE_SECONDS = 3.0
-_FOREIGN_SAVING_SECONDS = 15.0  # no longer, since rclpy's own spin() sometimes sleeps through a signal
 
 
 def _refuse_mixed_installs() -> None:
@@ -112,7 +111,7 @@ def _grace(node: Process, ended_well: bool) -> float:
     """The seconds that it gets to stop in. After the last episode, an agent may be saving what it has learned."""
     if node.writes or (ended_well and node.is_ours):
         return SAVING_SECONDS
-    return _FOREIGN_SAVING_SECONDS if ended_well else _GRACE_SECONDS
+    return STOPPING_SECONDS if ended_well else _GRACE_SECONDS
 
 
 def _stop_all(processes: dict[str, subprocess.Popen], grace: dict[str, float]) -> list[str]:
