@@ -4,7 +4,7 @@ from importlib import import_module
 
 from mario_sim.ros.discovery import discovery_environment
 
-NAMES = ("engine", "environments", "solver", "svp", "sarsa", "ros", "commands")
+NAMES = ("engine", "environments", "pixels", "solver", "svp", "sarsa", "ros", "commands")
 
 os.environ.update(discovery_environment())
 for name in sys.argv[1:] or NAMES:

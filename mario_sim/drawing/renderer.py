@@ -3,6 +3,8 @@
 A corner is the level's point at its top left, in the picture's pixels.
 """
 
+from typing import Any
+
 import numpy as np
 
 from mario_sim.drawing.atlas import ATLAS, FIGURE_TILES, FIRST_SPRITE, FLAG_FIGURE, LARGE_SCALE, MARKER_FIGURE, Atlas
@@ -16,8 +18,9 @@ from mario_sim.kinds import Kind, Outcome, Spawn
 from mario_sim.tasks.views.view import mario_kind
 from mario_sim.tiles import FLOOR, SOLID, TILE_PIXELS, Tile
 
-Corner = tuple[int, int]
-Goal = tuple[int, int, int]
+# Of int64 only: Numba would compile everything again for a tuple of other integers.
+Corner = tuple[Any, Any]
+Goal = tuple[Any, Any, Any]
 """Its column, which is negative where there is none, its row and its figure."""
 
 _PARALLAX = 3
@@ -59,7 +62,7 @@ def _draw_tiles(atlas: Atlas, picture: Picture, world: World, theme: int, corner
             above, tile = tile, tiles[np.uint32(min(row, bottom)), np.uint32(column)]
             if tile == Tile.AIR:
                 continue
-            form = np.int64(tile)
+            form: Any = np.int64(tile)
             if tile == Tile.PIPE:
                 form = _pipe_form(world, column, row) if row <= bottom else Tile.AIR.value
             elif row > bottom and tile != Tile.GROUND and tile != Tile.BURIED:
