@@ -65,6 +65,11 @@ def standing_cells(tiles: Grid) -> NDArray[np.bool_]:
     return standing
 
 
+def changed_cells(before: Grid, now: Grid) -> NDArray[np.intp]:
+    """Numbered row * width + column. The snapshots of a huge level share one array until it changes."""
+    return np.empty(0, np.intp) if now is before else np.flatnonzero(now != before)
+
+
 def checked_cell(cell: Any, purpose: str) -> Cell:
     """From a user's code."""
     try:

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from mario_sim.controls import ACTION_KEYS, ACTIONS, IDLE
 from mario_sim.engine.frame import play_frame
-from mario_sim.engine.loading import header_in, new_world
+from mario_sim.engine.loading import header_in, new_world, tiles_in
 from mario_sim.engine.state import MARIO, WORLD, Buffer, Mario, record_at
 from mario_sim.jit import inlined, kernel
 from mario_sim.kinds import Kind, Outcome
@@ -21,7 +21,7 @@ from mario_sim.snapshot import Snapshot
 from mario_sim.tasks.navigation import ACTION_FRAMES
 from mario_sim.tasks.spec import EpisodeSpec
 from mario_sim.tasks.state import is_in_cell
-from mario_sim.tiles import FLOOR, SOLID, Cell, Tile
+from mario_sim.tiles import FLOOR, SOLID, Cell, Grid, Tile, changed_cells
 
 # Branches share one set of tiles, so no tile may change during a search.
 _UNCHANGING = np.where(SOLID, Tile.STONE, FLOOR * Tile.PLATFORM).astype(np.uint8)
@@ -43,21 +43,27 @@ class AStarAgent:
     def __init__(self, **settings: Any) -> None:
         self.settings = AStarSettings(**settings)
         self._nodes = np.empty(self.settings.nodes + ACTIONS + 1, _NODE)
-        self._physics, self._terrain = CLASSIC, b""
+        self._physics = CLASSIC
+        self._tiles: Grid | None = None
 
     def begin(self, spec: EpisodeSpec) -> None:
-        self._physics, self._terrain = spec.physics, b""
+        self._physics, self._tiles = spec.physics, None
 
     def act(self, snapshot: Snapshot) -> int:
         if snapshot.goal is None or snapshot.outcome != "playing":
             return IDLE
-        if snapshot.tiles.tobytes() != self._terrain:
-            self._terrain = snapshot.tiles.tobytes()
-            level = Level.from_grids(_UNCHANGING[snapshot.tiles])
-            self._buffer = new_world(level.tiles, level.spawns, None, self._physics, level.start)
+        self._copy_terrain(snapshot.tiles)
         self._imagine(snapshot.bodies[0])
         room = len(self._nodes)
         return _search(self._buffer, snapshot.goal, self._nodes, new_frontier(room), new_visits(room))
+
+    def _copy_terrain(self, tiles: Grid) -> None:
+        before, self._tiles = self._tiles, tiles
+        if before is None or before.shape != tiles.shape:
+            level = Level.from_grids(_UNCHANGING[tiles])
+            self._buffer = new_world(level.tiles, level.spawns, None, self._physics, level.start)
+        elif len(changed := changed_cells(before, tiles)):
+            tiles_in(self._buffer).flat[changed] = _UNCHANGING[tiles.flat[changed]]
 
     def _imagine(self, seen: Any) -> None:
         mario = header_in(self._buffer)["mario"]
@@ -93,6 +99,7 @@ def _search(buffer: Buffer, goal: Cell, nodes: NDArray[np.void], frontier: Front
             world.mario, world.outcome = parent.mario, Outcome.PLAYING.value
             simulated += 1
             for _ in range(ACTION_FRAMES):
+                world.window_first, world.window_last = 0, world.width  # or each branch would scan columns for enemies
                 play_frame(world, ACTION_KEYS[action])
                 if is_in_cell(world, *goal):
                     return first_action

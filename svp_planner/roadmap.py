@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mario_sim.jit import inlined, kernel
-from mario_sim.tiles import FLOOR, SOLID, Cell, Grid
+from mario_sim.tiles import FLOOR, SOLID, Cell, Grid, changed_cells
 from svp_planner import graph_search
 from svp_planner.estimator import Estimator, Steps
 from svp_planner.graph_search import MOST_CLOSED
@@ -58,7 +58,7 @@ class Roadmap:
         if goal != self.goal:
             self._aim_at(goal)
             return True
-        if tiles is before or not len(changed := np.flatnonzero(tiles != before)):
+        if not len(changed := changed_cells(before, tiles)):
             return False
         columns = changed[_PASSABILITY[tiles.flat[changed]] != _PASSABILITY[before.flat[changed]]] % self._width
         if not len(columns):
