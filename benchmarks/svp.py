@@ -15,7 +15,7 @@ from mario_bringup.pipeline import make_agent
 from mario_sim import Level
 from mario_sim.controls import ACTIONS
 from mario_sim.envs.sb3 import make_vec_env
-from mario_sim.tasks.episode import Episode
+from mario_sim.tasks.episode import Episode, play
 from mario_sim.tasks.options import WorldOptions
 from mario_sim.tasks.spec import EpisodeSpec
 from mario_sim.tasks.worlds import Specs
@@ -76,19 +76,31 @@ def _milliseconds(agent: Any, specs: list[EpisodeSpec]) -> list[float]:
     return times
 
 
+def _course(name: str, width: int, height: int) -> None:
+    """Under so much sky, for a minute of the game."""
+    course, agent = Level.generate(1, 3, width=width), make_agent(name)
+    sky = height - course.height
+    start = course.start[0], course.start[1] + 16 * sky
+    level = Level.from_grids(np.pad(course.tiles, ((sky, 0), (0, 0))), exit=course.exit, start=start)
+    episode, moments = Episode(EpisodeSpec.of("navigation", level, limit=1500)), [time.perf_counter()]
+    play(agent, episode, lambda _: moments.append(time.perf_counter()))
+    first, *later = 1000 * np.diff(moments)
+    report(f"{name}: a first plan on a course of {width:,} by {height}", first, "ms")
+    report("  a later step, mean", float(np.mean(later)), "ms")
+
+
 def main() -> None:
     _training()
     mazes = list(Specs.of(WorldOptions(maze="7000-7199"), "navigation"))
     first = _milliseconds(make_agent("svp"), mazes)
     report("a first plan in a maze, median", float(np.median(first)), "ms")
     report("  p99", float(np.percentile(first, 99)), "ms")
-    for width in (370, 3700):
-        courses = [EpisodeSpec.of("navigation", Level.generate(seed, 3, width=width)) for seed in range(3)]
-        report(
-            f"a first plan on a course of {width:,} columns",
-            float(np.median(_milliseconds(make_agent("svp"), courses))),
-            "ms",
-        )
+    far = _milliseconds(make_agent("svp"), list(Specs.of(WorldOptions(maze="7000-7029", size=97), "navigation")))
+    report("a first plan in a maze of 97 by 97, median", float(np.median(far)), "ms")
+    report("  at most", max(far), "ms")
+    for width, height in ((370, 16), (3700, 16), (20_000, 16), (20_000, 256)):
+        for name in ("svp", "astar"):
+            _course(name, width, height)
     sealed = Level(["-" * 200] * 30 + ["#" * 200, "-" * 200, "#" * 200], start=(1600, 479))  # every node is spent
     spent = _milliseconds(
         make_agent("astar", {"nodes": 100_000}), [EpisodeSpec.of("navigation", sealed, (100, 31))] * 5
