@@ -30,6 +30,12 @@ def test_results_verify(version, episodes):
     assert f"{episodes} match" in mario_here("replay", SAMPLES.parent / f"format-{version}/results.jsonl", "--verify")
 
 
+def test_a_forfeit_verifies():
+    sample = SAMPLES.parent / "format-2/forfeit.jsonl"
+    assert results_in(sample)[0]["outcome"] == "forfeit"
+    assert "1 episode match" in mario_here("replay", sample, "--verify")
+
+
 def test_every_field_of_a_result_is_documented_and_still_written(here):
     samples = results_in(SAMPLES.parent / "format-2/results.jsonl")
     pages = "".join((ROOT / "docs" / name).read_text() for name in ("command.md", "solving.md"))
@@ -45,9 +51,19 @@ def test_tables_play_and_resume(tmp_path):
     assert make_agent("hrl", {"weights": str(SAMPLES / "hrl")}).stages["agent"]._learner.table.size[0] > 100
 
 
-def test_weights_play():
-    spec = Specs.of(WorldOptions(maze="0", time_limit=1), "navigation")[0]
-    assert play(make_agent("svp", {"weights": SAMPLES / "svp"}), Episode(spec))["frames"] > 0
+@pytest.mark.parametrize(
+    ("agent", "sample", "settings"),
+    [
+        ("svp", "svp", {}),
+        ("svp", "svp-ranges", {}),
+        ("svp", "estimator", {"controller": "walker:Walker"}),
+        ("hybrid", "hybrid-whole-game", {}),
+    ],
+)
+def test_weights_play(agent, sample, settings):
+    task = "platformer" if agent == "hybrid" else "navigation"
+    spec = Specs.of(WorldOptions(maze="0", time_limit=1), task)[0]
+    assert play(make_agent(agent, {"weights": SAMPLES / sample, **settings}, task), Episode(spec))["frames"] > 0
 
 
 def test_a_checkpoint_resumes(tmp_path):
@@ -58,6 +74,7 @@ def test_a_checkpoint_resumes(tmp_path):
     assert "23,000 decisions" in train("svp", "--settings", tmp_path / "recipe.yaml", "--out", tmp_path / "svp")
 
 
-def test_a_bag_verifies():
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_bag_verifies(version):
     pytest.importorskip("rclpy", reason="the ros extra is not installed")
-    assert "match" in mario_here("replay", SAMPLES / "bag", "--verify")
+    assert "match" in mario_here("replay", SAMPLES.parent / f"format-{version}/bag", "--verify")
