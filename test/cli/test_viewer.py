@@ -126,7 +126,7 @@ def test_a_released_bag_and_a_forfeit_are_shown(here):
 
 
 def test_a_long_recording_thins_its_pictures_but_for_those_before_a_death(monkeypatch):
-    monkeypatch.setattr("mario_sim.viewer.streams._HALVING_BYTES", 5000)
+    monkeypatch.setattr("mario_sim.viewer.streams._HALVING_BYTES", 2500)
     mario_here(*RUNNER, "--rrd", "a.rrd")
     recording = read("a.rrd")
     steps, pictures = (
