@@ -1,5 +1,6 @@
 """The executables of our nodes. Each file in scripts/ only calls `main`."""
 
+import gc
 import os
 import signal
 import sys
@@ -102,6 +103,7 @@ def _spin(executable: str) -> bool:
     found = _node_class(NODES.get(executable, "mario_bringup.ros.stage_node:StageNode"))
     from mario_sim.ros.node import spin
 
+    gc.freeze()  # or every full collection, and the exit, would walk through all that has been imported
     if executable == "simulator":
         from mario_sim.jit import announce_compiling
 

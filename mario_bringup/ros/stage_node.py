@@ -1,5 +1,6 @@
 """The node that runs any stage of any agent, ours or a user's, or all the stages of one."""
 
+import gc
 from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
@@ -59,6 +60,8 @@ class StageNode(Follower):
         self._spec: Any = None
         if pipeline.needs_specs:
             topics.SPEC.subscribe(self, self._on_spec)
+        if not part.source_files():  # a user's objects must be collected, for their open files to be flushed
+            gc.freeze()
         self.follow(*(_TOPICS[name] for name in pipeline.inputs))
 
     def _make_ready_for(self, task: str) -> None:
