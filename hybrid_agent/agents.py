@@ -9,10 +9,13 @@ SHIPPED = Path(__file__).parent / "weights/hybrid"
 AGENTS = {
     "hybrid": AgentSpec(
         tasks=("competition", "platformer"),
-        stages=tuple(
-            Stage(role, f"hybrid_agent.stages:{prefix}{role.title()}Stage", task=task)
-            for task, prefix in (("competition", ""), ("platformer", "Platformer"))
-            for role in ("objective", "planner", "controller")
+        stages=(
+            Stage("objective", "hybrid_agent.objective:Objective", task="competition"),
+            Stage("planner", "hybrid_agent.routing:CoursePlanner", task="competition"),
+            Stage("controller", "hybrid_agent.routing:CourseController", task="competition"),
+            Stage("objective", "hybrid_agent.platformer.objective:PlatformerObjective", task="platformer"),
+            Stage("planner", "hybrid_agent.platformer.planner:PlatformerPlanner", task="platformer"),
+            Stage("controller", "hybrid_agent.platformer.controller:PlatformerController", task="platformer"),
         ),
         default_tasks=dict.fromkeys(("level", "maze", "tasks"), "platformer"),
         independent_episodes=True,

@@ -1,5 +1,7 @@
 """What to go for next. The choice among objects is the hierarchical agent's, learned with `hybrid`'s own skill."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,6 +14,7 @@ from hrl_agent.smdp import choose_subtask, evaluate_candidate
 from hrl_agent.states import FIRST_FREE_ENTITY, OBJECT_CLIMB, OBJECT_HEIGHT, encode_object_outline
 from hrl_agent.subtasks import Termination, find_candidates
 from hrl_agent.transitions import perceive, review_step
+from hybrid_agent.model import folder_for
 from hybrid_agent.observation import ONWARD_COLUMNS
 from mario_sim.agent import Overlay
 from mario_sim.bearings import cell_of
@@ -21,6 +24,7 @@ from mario_sim.levels.java_random import draw
 from mario_sim.snapshot import Snapshot
 from mario_sim.tasks.competition_constants import VIEW_ROWS
 from mario_sim.tiles import Cell
+from svp_planner.stages import Networks
 
 _SPARE_STEPS, _STEPS_A_COLUMN = 120, 1.9  # a pace that crosses a course well within its 1,000 steps
 _STUCK_STEPS, _WANDER_STEPS = 40, 10
@@ -29,8 +33,14 @@ _NO_OBJECT = -1000, -1000
 
 
 class Objective:
-    def __init__(self, learner: Learner) -> None:
-        self.learner = learner
+    Settings = Networks
+    task = "competition"
+
+    def __init__(self, learner: Learner | None = None, /, **changes: Any) -> None:
+        """A training gives its own learner."""
+        self.settings = Networks(**changes)
+        folder = folder_for(self.settings.weights, self.task)
+        self.learner = learner or Learner.load("hybrid", folder, {}, learning=False)[0]
         self._wander = np.zeros(2, np.int64)
 
     @property

@@ -1,6 +1,6 @@
 """How `hybrid`'s networks are trained, and how its planner uses them."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -10,6 +10,10 @@ from hybrid_agent.platformer import observation as platformer
 from mario_sim.physics import CLASSIC, Physics
 from svp_planner.observation import ObservationSpec
 from svp_planner.recipes import RECIPES, Layers, LearnerSettings, ObservationSettings, Planning, Recipe
+
+
+def caution_field(default: float, least: float, most: float) -> Any:
+    return Field(default=default, ge=least, le=most, description="how much the chance of harm weighs against arriving")
 
 
 class CourseObservation(ObservationSettings):

@@ -1,20 +1,22 @@
 """`hybrid`'s planner and controller: SVP's, given the competition's window as their level."""
 
 import math
+from typing import Any
 
 import numpy as np
 
 from hybrid_agent.adapter import ObservationAdapter
-from hybrid_agent.model import condition
+from hybrid_agent.model import condition, load_model
+from hybrid_agent.recipe import CAUTION, LEAST_CAUTION, MOST_CAUTION, PLANNING, caution_field
 from mario_sim.agent import Overlay
 from mario_sim.controls import IDLE
 from mario_sim.snapshot import Snapshot
 from mario_sim.tasks.competition_constants import VIEW_COLUMNS, VIEW_ROWS
 from mario_sim.tiles import TILE_PIXELS, Cell
+from mario_sim.training import refuse_without_effect
 from svp_planner.controller import Controller
-from svp_planner.model import Model
 from svp_planner.planner import Planner
-from svp_planner.recipes import Planning
+from svp_planner.stages import Networks, PlannerSettings
 
 _GOOD_CHANCE = 0.15
 _DETOUR_STEPS = 12
@@ -37,9 +39,13 @@ class CoursePlanner:
     A detour is planned on the window as it was when the detour began, with the sprites as they are now.
     """
 
-    def __init__(self, estimator: Model, planning: Planning) -> None:
-        self._adapter, self._planner = ObservationAdapter(), Planner(estimator, planning)
-        self.estimator = self._planner.estimator
+    Settings = PlannerSettings
+
+    def __init__(self, **changes: Any) -> None:
+        self.settings = PlannerSettings(**dict(PLANNING) | changes)
+        self._planner = Planner(load_model(self.settings.weights, "estimator"), self.settings)
+        self._adapter, self.estimator = ObservationAdapter(), self._planner.estimator
+        refuse_without_effect(changes, self.settings.without_effect(self.estimator.predicts_harm))
         self._detour: Snapshot | None = None
         self._objective: Cell | None = None
         self.overlay, self.replan_reason = Overlay(), ""
@@ -87,9 +93,13 @@ class CoursePlanner:
 class CourseController:
     """It takes more risk the longer Mario has got no further, since running out of time is as bad as dying."""
 
-    def __init__(self, skill: Model, caution: float) -> None:
-        self._adapter, self._controller = ObservationAdapter(), Controller(skill)
-        self._skill, self._caution = skill, caution
+    class Settings(Networks):
+        caution: float = caution_field(CAUTION, LEAST_CAUTION, MOST_CAUTION)
+
+    def __init__(self, **changes: Any) -> None:
+        self.settings = self.Settings(**changes)
+        self._skill = load_model(self.settings.weights, "skill")
+        self._adapter, self._controller = ObservationAdapter(), Controller(self._skill)
         self._previous_action, self._furthest, self._since = IDLE, 0.0, 0
 
     def warm_up(self) -> None:
@@ -101,7 +111,7 @@ class CourseController:
             self._previous_action, self._furthest = IDLE, 0.0
         if x > self._furthest:
             self._furthest, self._since = x + TILE_PIXELS, snapshot.step
-        caution = self._caution * 0.5 ** max((snapshot.step - self._since) / _PATIENT_STEPS - 1, 0)
+        caution = self.settings.caution * 0.5 ** max((snapshot.step - self._since) / _PATIENT_STEPS - 1, 0)
         condition(self._skill, max(caution, _LAST_CAUTION), self._previous_action)
         target = waypoint and _moved(waypoint, snapshot.origin, -1)
         window = self._adapter.adapt(snapshot)._replace(goal=target if waypoint == objective else None)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from benchmarks.studies.level_sets import level_sets
-from hybrid_agent.stages import PlatformerControllerStage
+from hybrid_agent.platformer.controller import PlatformerController
 from mario_bringup.pipeline import make_agent
 from mario_cli.reports.tables import markdown_table
 from mario_cli.workers import Workers
@@ -23,7 +23,7 @@ class WithoutPlanner:
     """The waypoint is always straight toward the exit, level with where Mario last stood."""
 
     def __init__(self, **settings: Any) -> None:
-        self._controller, self._row = PlatformerControllerStage(**settings), 0
+        self._controller, self._row = PlatformerController(**settings), 0
 
     def act(self, snapshot: Snapshot) -> int:
         column, row = snapshot.mario_cell

@@ -1,5 +1,7 @@
 """The objective on the whole game: the same choice among objects, in a window around Mario, and otherwise the end."""
 
+from typing import Any
+
 import numpy as np
 
 from hrl_agent.learner import Learner
@@ -16,8 +18,10 @@ _SPARE_FRAMES, _FRAMES_A_COLUMN = 30 * FRAMES_PER_SECOND, 5
 
 
 class PlatformerObjective(Objective):
-    def __init__(self, learner: Learner) -> None:
-        super().__init__(learner)
+    task = "platformer"
+
+    def __init__(self, learner: Learner | None = None, /, **changes: Any) -> None:
+        super().__init__(learner, **changes)
         self._adapter = SpriteAdapter()
         self._exit: Cell | None = None
 

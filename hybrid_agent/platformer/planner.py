@@ -1,8 +1,11 @@
 """The planner on the whole game: a route over the level, whose next steps the estimator rates among the sprites."""
 
+from typing import Any
+
 import numpy as np
 from pydantic import Field
 
+from hybrid_agent.model import load_model
 from hybrid_agent.observation import ONWARD_COLUMNS, ObjectiveType
 from hybrid_agent.platformer.adapter import SpriteAdapter
 from hybrid_agent.platformer.moves import ANY_ROW
@@ -10,18 +13,17 @@ from hybrid_agent.platformer.observation import object_type_at
 from hybrid_agent.platformer.roadmap import Roadmap, Step
 from mario_sim.agent import Overlay
 from mario_sim.kinds import Kind
-from mario_sim.settings import Settings
 from mario_sim.snapshot import Bodies, Snapshot
 from mario_sim.tiles import Cell, feet_in
 from svp_planner.controller import WARM_UP
 from svp_planner.estimator import Estimate, Estimator
-from svp_planner.model import Model
 from svp_planner.planner import NO_GOAL, NO_PATH, NO_PROGRESS, TOO_MANY_FAILURES
+from svp_planner.stages import Networks
 
 _HARMFUL = 0.15  # below this, the sprites will have moved on by the time that he gets there
 
 
-class PlatformerPlanning(Settings):
+class PlatformerPlanning(Networks):
     """Costs are in tiles."""
 
     lookahead: int = Field(default=4, ge=1, le=100, description="how many waypoints are estimated, and published")
@@ -38,8 +40,11 @@ class PlatformerPlanning(Settings):
 class PlatformerPlanner:
     """After `decide`, `overlay` holds the next waypoints, each with its chances of arriving and of harm."""
 
-    def __init__(self, estimator: Model, planning: PlatformerPlanning) -> None:
-        self._estimator, self._planning = Estimator(estimator), planning
+    Settings = PlatformerPlanning
+
+    def __init__(self, **changes: Any) -> None:
+        self.settings = PlatformerPlanning(**changes)
+        self._estimator = Estimator(load_model(self.settings.weights, "estimator", "platformer"))
         self._adapter, self.overlay = SpriteAdapter(), Overlay()
         self._episode: int | None = None
         self._roadmap: Roadmap | None = None
@@ -102,7 +107,7 @@ class PlatformerPlanner:
 
     def _watch_progress(self, seen: Snapshot, roadmap: Roadmap) -> None:
         """The furthest step that he has begun has failed, if he does not get past it in time."""
-        planning = self._planning
+        planning = self.settings
         if self._measured != (roadmap, roadmap.version):
             self._measured, self._least_cost = (roadmap, roadmap.version), np.inf
         if roadmap.cost < self._least_cost:
@@ -116,14 +121,14 @@ class PlatformerPlanner:
     def _rated_plan(self, seen: Snapshot, roadmap: Roadmap) -> list[tuple[Cell, Estimate]]:
         """A lazy search: only the cheapest route's next steps are estimated. If one is harmful, it is sought again."""
         while True:
-            first, *later = roadmap.steps(self._planning.lookahead)
+            first, *later = roadmap.steps(self.settings.lookahead)
             plan = [(first[1], self._estimator.estimate(seen.tiles, seen.bodies, first[1], roadmap.destination))]
             plan += [(step[1], self._imagine(seen, step, roadmap.destination)) for step in later]
             harms = {step: estimate.harm for step, (_, estimate) in zip(later, plan[1:], strict=True)}
             harmful = [step for step, harm in harms.items() if harm > _HARMFUL and step not in roadmap.charged]
             if not harmful or not seen.bodies[0]["on_ground"]:
                 return plan
-            roadmap.surcharge(harmful[0], self._planning.harm_weight * harms[harmful[0]], "harm_ahead")
+            roadmap.surcharge(harmful[0], self.settings.harm_weight * harms[harmful[0]], "harm_ahead")
             self._locate(seen, roadmap)
 
     def _imagine(self, seen: Snapshot, step: Step, destination: Cell) -> Estimate:
@@ -135,5 +140,5 @@ class PlatformerPlanner:
     def _worth_going_for(self, seen: Snapshot, cell: Cell) -> Estimate | None:
         if abs(cell[0] - seen.mario_cell[0]) >= ONWARD_COLUMNS:
             return None
-        estimate, planning = self._estimator.estimate(seen.tiles, seen.bodies, cell, cell), self._planning
+        estimate, planning = self._estimator.estimate(seen.tiles, seen.bodies, cell, cell), self.settings
         return estimate if estimate.chance >= planning.object_chance and estimate.harm <= planning.object_harm else None

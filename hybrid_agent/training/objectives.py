@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 
 from hrl_agent.learner import FILE_NAME, Learner
-from hybrid_agent import stages
 from hybrid_agent.model import folder_for
 from hybrid_agent.objective import Objective
+from hybrid_agent.platformer.controller import PlatformerController
 from hybrid_agent.platformer.objective import PlatformerObjective
+from hybrid_agent.platformer.planner import PlatformerPlanner
 from hybrid_agent.recipe import DECISIONS_A_PREFERENCE_EPISODE, PLATFORMER_PREFERENCES, PREFERENCES, CourseRecipe
+from hybrid_agent.routing import CourseController, CoursePlanner
 from hybrid_agent.training.platformer_worlds import training_level
 from mario_sim.levels.level import Level
 from mario_sim.tasks.episode import Episode
@@ -32,14 +34,8 @@ def _any_level(number: int) -> Level:
 
 
 _BY_TASK: dict[str, tuple[Any, ...]] = {
-    "competition": (PREFERENCES, _course, Objective, stages.PlannerStage, stages.ControllerStage),
-    "platformer": (
-        PLATFORMER_PREFERENCES,
-        _any_level,
-        PlatformerObjective,
-        stages.PlatformerPlannerStage,
-        stages.PlatformerControllerStage,
-    ),
+    "competition": (PREFERENCES, _course, Objective, CoursePlanner, CourseController),
+    "platformer": (PLATFORMER_PREFERENCES, _any_level, PlatformerObjective, PlatformerPlanner, PlatformerController),
 }
 
 

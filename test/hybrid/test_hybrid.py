@@ -3,7 +3,7 @@
 import pytest
 from command import ROOT, mario, mario_here, results_in
 
-from hybrid_agent.stages import PlannerStage
+from hybrid_agent.routing import CoursePlanner
 from mario_bringup.pipeline import make_agent
 from mario_sim import Level
 from mario_sim.controls import IDLE
@@ -24,10 +24,7 @@ def test_it_wins_unseen_levels_and_takes_what_is_in_them():
 def test_the_planners_estimate_allows_for_enemies():
     def chance(enemies):
         level = Level(["-" * 30] * 10 + ["#" * 30] * 2 + ["-" * 30] + ["X" * 30] * 2, 29, enemies, start=(88, 207))
-        episode, planner = (
-            Episode(EpisodeSpec.of("competition", level)),
-            PlannerStage(),
-        )
+        episode, planner = Episode(EpisodeSpec.of("competition", level)), CoursePlanner()
         episode.step(IDLE)
         planner.decide(episode.snapshot(), (12, 12))
         return planner.overlay.chances[0]

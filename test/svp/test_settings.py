@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from hybrid_agent import stages as hybrid
+from hybrid_agent.routing import CoursePlanner
 from mario_sim.errors import InputError
 from mario_sim.tasks.options import WorldOptions
 from mario_sim.training import Request
@@ -30,7 +30,7 @@ def test_a_planner_setting_without_effect_is_refused(agent, given, enabling):
 
 def test_so_is_one_of_hybrids():
     with pytest.raises(InputError, match="pit_cost has no effect"):
-        hybrid.PlannerStage(pit_cost=5)
+        CoursePlanner(pit_cost=5)
 
 
 def recipe(folder, agent="svp", physics=None, file=None, **settings):
