@@ -119,7 +119,7 @@ def test_a_missing_start_or_exit_and_an_exit_in_the_ground(tmp_path):
         (" \n\n", "empty"),
         ("---\n---", "no place for Mario"),
         ("X" * 20_001, "20,001 columns"),
-        ("X\n" * 257, "257 rows"),
+        ("X\n" * 258, "258 rows"),
         ("X" * 7_000_000, "larger than the limit"),
         (b"\xff\xfeX\0", "not UTF-8"),
         ("XXZX\n----\nXXXX", "unknown symbol 'Z' at line 1, column 3"),
