@@ -9,6 +9,7 @@ import yaml
 from command import ROOT
 from training import settings, train
 
+from hybrid_agent.recipe import CourseRecipe
 from mario_bringup.pipeline import make_agent
 from mario_sim.storage import load_arrays
 from mario_sim.tasks.episode import Episode, play
@@ -69,4 +70,4 @@ def test_a_released_checkpoint_resumes_from_its_stored_recipe(tmp_path):
     assert "25,000 decisions" in train("hybrid", "--settings", tmp_path / "recipe.yaml", "--out", tmp_path / "run")
     after = load_arrays(tmp_path / "run/checkpoint.npz", "SVP training", 1)[0]
     assert after["curve"][: len(before["curve"])] == before["curve"]
-    assert after["recipe"] == before["recipe"]
+    assert CourseRecipe(**after["recipe"]) == CourseRecipe(**before["recipe"])
