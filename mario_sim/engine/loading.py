@@ -15,6 +15,7 @@ from mario_sim.engine.state import (
     WORLD_BYTES,
     Buffer,
     World,
+    cells_of,
     record_at,
     spawns_of,
     tiles_of,
@@ -63,12 +64,21 @@ def lay_out(world: World, room: int, width: int, height: int) -> None:
 
 
 @internal
+def _has_cannons(world: World) -> bool:
+    cells, found = cells_of(world), False
+    for at in range(len(cells) // 2):
+        found |= cells[np.uint64(at)] == Tile.CANNON_MUZZLE
+    return found
+
+
+@internal
 def begin(world: World, exit_column: float, x: float, y: float, size: int) -> None:
     """Start a game on the physics and the grids that are in place, with Mario at rest."""
     world.exit_x = 16 * exit_column
     world.frames = world.clock = world.frozen_frames = world.coins = world.kills = world.jumps = world.outcome = 0
     world.listed = world.created = 0
     world.killer = NOTHING
+    world.has_cannons = _has_cannons(world)
     world.window_first, world.window_last = 0, -1
     mario = world.mario
     mario.x = mario.previous_x = x

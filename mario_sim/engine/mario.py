@@ -13,6 +13,9 @@ from mario_sim.physics import FREEZE_FRAMES
 
 _MOST_FIREBALLS = 2
 
+# By the keys: 1 if this one is among them. The compiler would turn a test into a branch, which nothing can predict.
+_HOLDS_LEFT, _HOLDS_RIGHT, _HOLDS_JUMP, _HOLDS_SPEED = (np.sign(np.arange(16) & key) for key in Key)
+
 
 @inlined
 def is_frozen(world: World) -> bool:
@@ -36,45 +39,46 @@ def _take_off(mario: Mario, lift: f32, counter: int, push: int) -> None:
 
 
 @inlined
-def _jump(world: World, held: bool) -> None:
+def _jump(world: World, held: int) -> None:
     mario, physics = world.mario, world.physics
-    if not held and not (mario.jump_counter < 0 and not mario.on_ground and not mario.sliding):
-        mario.jump_counter = 0
-    elif mario.jump_counter < 0:
+    has_footing = mario.on_ground | mario.sliding
+    if mario.jump_counter < 0 and (held or not has_footing):
         mario.vx = mario.push
         mario.vy = f32(-mario.jump_counter) * mario.lift
         mario.jump_counter += 1
-    elif mario.on_ground and mario.may_jump:
-        _take_off(mario, physics.jump, physics.jump_frames, 0)
+    elif held + mario.may_jump + has_footing == 3:  # one branch, which is seldom taken
         world.jumps += 1
-    elif mario.sliding and mario.may_jump:
-        _take_off(mario, physics.wall_jump, -physics.wall_jump_frames, -6 * mario.facing)
-        mario.vx = mario.push
-        mario.facing = -mario.facing
-        world.jumps += 1
-    elif mario.jump_counter > 0:
+        if mario.on_ground:
+            _take_off(mario, physics.jump, physics.jump_frames, 0)
+        else:
+            _take_off(mario, physics.wall_jump, -physics.wall_jump_frames, -6 * mario.facing)
+            mario.vx = mario.push
+            mario.facing = -mario.facing
+    elif mario.jump_counter * held > 0:
         mario.vy = f32(mario.jump_counter) * mario.lift
         mario.jump_counter -= 1
+    else:
+        mario.jump_counter = 0
 
 
 @inlined
 def _steer(world: World, keys: int) -> None:
-    """With no branches, since nothing can predict the keys."""
-    mario = world.mario
+    mario, left, right = world.mario, _HOLDS_LEFT[keys], _HOLDS_RIGHT[keys]
     acceleration = world.physics.run if keys & Key.SPEED else world.physics.walk
-    sliding = mario.sliding & (keys & (Key.LEFT | Key.RIGHT) != 0) & (mario.vy >= 0) & (not mario.on_ground)
-    facing, vx = mario.facing, mario.vx
-    for key, way in ((Key.LEFT.value, -1), (Key.RIGHT.value, 1)):
-        held = keys & key != 0
-        sliding &= not (held & (facing == -way))
-        vx += f32(way * held) * acceleration
-        facing += (way - facing) * (held & (mario.jump_counter >= 0))
-    mario.sliding, mario.facing, mario.vx = sliding, facing, vx
+    mario.vx = mario.vx + f32(-left) * acceleration + f32(right) * acceleration
+    facing, can_turn = mario.facing, mario.jump_counter >= 0
+    leftward = facing + (-1 - facing) * left * can_turn
+    mario.facing = leftward + (1 - leftward) * right * can_turn
+    if mario.sliding:
+        lets_go = (left and facing == 1) or (right and leftward == -1) or not (left or right)
+        mario.sliding = mario.vy >= 0 and not mario.on_ground and not lets_go
 
 
 @internal
-def _throw_fireball(world: World) -> None:
+def _throw_fireball(world: World, held: int, fireballs: int) -> None:
     mario = world.mario
+    if not (held and mario.may_throw and fireballs < _MOST_FIREBALLS):
+        return
     facing = mario.facing
     fireball = create(world, Kind.FIREBALL.value, mario.x + f32(6 * facing), mario.y - f32(20), facing)
     fireball.vy = 4
@@ -112,16 +116,16 @@ def _carry_shell(world: World, holding_on: bool) -> None:
 @inlined
 def update_mario(world: World, keys: int, fireballs: int) -> None:
     mario = world.mario
-    jump, speed = keys & Key.JUMP != 0, keys & Key.SPEED != 0
+    keys &= 15
+    jump, speed = _HOLDS_JUMP[keys], _HOLDS_SPEED[keys]
     mario.previous_x, mario.previous_y = mario.x, mario.y
-    if mario.invulnerability > 0:
-        mario.invulnerability -= 1
+    mario.invulnerability -= mario.invulnerability > 0
     mario.was_on_ground = mario.on_ground
     face_the_motion(mario)
     _jump(world, jump)
     _steer(world, keys)
-    if mario.size == Size.FIERY and speed and mario.may_throw and fireballs < _MOST_FIREBALLS:
-        _throw_fireball(world)
+    if mario.size == Size.FIERY:
+        _throw_fireball(world, speed, fireballs)
     mario.may_throw = not speed
     mario.may_jump = (mario.on_ground | mario.sliding) & (not jump)
 
@@ -138,7 +142,7 @@ def update_mario(world: World, keys: int, fireballs: int) -> None:
     if not mario.on_ground:
         mario.vy += f32(3)
     if mario.held_shell != NOTHING:
-        _carry_shell(world, speed)
+        _carry_shell(world, speed != 0)
 
 
 @internal

@@ -1,5 +1,7 @@
 """Moving a body through the tiles: one routine for Mario and every sprite."""
 
+import numpy as np
+
 from mario_sim.engine.blocks import bump, cell, take_coin, tile_at
 from mario_sim.engine.state import Body, World, f32
 from mario_sim.jit import inlined, internal
@@ -7,6 +9,8 @@ from mario_sim.kinds import Kind, Size
 from mario_sim.tiles import CEILING, FLOOR, SOLID, Tile
 
 _PIECE = f32(8)
+_FELT = FLOOR | CEILING | (np.arange(len(Tile)) == Tile.COIN)
+"""By tile code: it can do something to a body that moves into it."""
 
 
 @inlined
@@ -83,8 +87,7 @@ def _piece_up(world: World, body: Body, length: f32) -> bool:
 
 
 @internal
-def move_sideways(world: World, body: Body, distance: f32) -> bool:
-    """True if the move was blocked."""
+def _pieces_sideways(world: World, body: Body, distance: f32) -> bool:
     while distance != 0:
         length = min(max(distance, -_PIECE), _PIECE)
         if _piece_sideways(world, body, length):
@@ -94,7 +97,7 @@ def move_sideways(world: World, body: Body, distance: f32) -> bool:
 
 
 @internal
-def move_vertically(world: World, body: Body, distance: f32) -> None:
+def _pieces_vertically(world: World, body: Body, distance: f32) -> None:
     while distance != 0:
         length = min(max(distance, -_PIECE), _PIECE)
         if _piece_down(world, body, length) if length > 0 else _piece_up(world, body, length):
@@ -103,6 +106,36 @@ def move_vertically(world: World, body: Body, distance: f32) -> None:
 
 
 @inlined
+def _feels(world: World, column: int, y: f32) -> bool:
+    return _FELT[tile_at(world, column, cell(y))]
+
+
+# Most moves are one piece through the open. These two settle that with one branch, whichever way the body goes.
+@inlined
+def move_sideways(world: World, body: Body, distance: f32) -> bool:
+    """True if the move was blocked."""
+    column = cell(body.x + distance + np.copysign(body.half_width, distance))
+    head, waist = body.y - body.height, body.y - body.height * f32(0.5)
+    felt = _feels(world, column, head) | _feels(world, column, waist) | _feels(world, column, body.y)
+    if felt | (abs(distance) > _PIECE) | (body.kind == Kind.RED_KOOPA):
+        return _pieces_sideways(world, body, distance)
+    body.x += distance
+    body.sliding &= distance == 0
+    return False
+
+
+@inlined
+def move_vertically(world: World, body: Body, distance: f32) -> None:
+    left, right, y = cell(body.x - body.half_width), cell(body.x + body.half_width), body.y + distance
+    near, far = y - (f32(0) if distance > 0 else body.height), y + (f32(1) if distance > 0 else -body.height)
+    felt = _feels(world, left, near) | _feels(world, right, near) | _feels(world, left, far) | _feels(world, right, far)
+    if felt | (abs(distance) > _PIECE):
+        _pieces_vertically(world, body, distance)
+    else:
+        body.y = y
+
+
+@inlined
 def face_the_motion(body: Body) -> None:
-    if abs(body.vx) > 2:
-        body.facing = 1 if body.vx > 0 else -1
+    way = (body.vx > 2) - (body.vx < -2)
+    body.facing = way + body.facing * (way == 0)

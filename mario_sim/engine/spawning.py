@@ -1,9 +1,11 @@
 """Enemies that come into view, and cannons that fire."""
 
+import numpy as np
+
 from mario_sim.engine.journal import mark_spawn_point
 from mario_sim.engine.roster import create
 from mario_sim.engine.sprites import piranha_home, update_sprite
-from mario_sim.engine.state import World, f32, spawns_of, tiles_of
+from mario_sim.engine.state import NOTHING, World, f32, spawns_of, tiles_of
 from mario_sim.jit import inlined, internal
 from mario_sim.kinds import Kind, Spawn
 from mario_sim.physics import CANNON_PERIOD
@@ -32,24 +34,34 @@ def _visit_column(world: World, column: int, newly_seen: bool, firing: bool) -> 
     middle = 16 * column + 8
     side = -1 if middle > world.mario.x + f32(16) else 1 if middle < world.mario.x - f32(16) else 0
     for row in range(world.height):
-        point = spawns_of(world)[row, column]
+        point = spawns_of(world)[row, np.uint32(column)]
         if newly_seen and point and not point & (Spawn.OUT | Spawn.KILLED):
             _spawn(world, column, row, side)
         if firing and side and tiles_of(world)[row, column] == Tile.CANNON_MUZZLE:
             update_sprite(world, create(world, Kind.BULLET.value, f32(middle + 8 * side), f32(16 * row + 15), side))
 
 
+@internal
+def _visit_columns(world: World, first: int, last: int) -> None:
+    """Of those in view, the ones that are newly so, and the one that fires."""
+    start = first if first < world.window_first else max(first, world.window_last + 1)
+    end = last if last > world.window_last else min(last, world.window_first - 1)
+    firing = NOTHING
+    if world.has_cannons and world.clock % 2 == 0:
+        # Column c fires when clock - 2c is a multiple of the period, which one column in view does at most.
+        firing = first + (world.clock // 2 - first) % (CANNON_PERIOD // 2)
+        if firing <= last:
+            start, end = min(start, firing), max(end, firing)
+    for column in range(start, end + 1):
+        newly_seen = not world.window_first <= column <= world.window_last
+        if newly_seen or column == firing:
+            _visit_column(world, column, newly_seen, column == firing)
+
+
 @inlined
 def spawn_in_view(world: World, camera: f32) -> None:
     first = max(int(camera) // 16 - 1, 0)
     last = min(int(camera + f32(SCREEN_PIXELS)) // 16 + 1, world.width - 1)
-    # Column c fires when clock - 2c is a multiple of the period, which one column in view does at most.
-    firing = -1 if world.clock % 2 else first + (world.clock // 2 - first) % (CANNON_PERIOD // 2)
-    if first < world.window_first or last > world.window_last:
-        for column in range(first, last + 1):
-            newly_seen = not world.window_first <= column <= world.window_last
-            if newly_seen or column == firing:
-                _visit_column(world, column, newly_seen, column == firing)
-    elif first <= firing <= last:
-        _visit_column(world, firing, False, True)
+    if first < world.window_first or last > world.window_last or world.has_cannons:
+        _visit_columns(world, first, last)
     world.window_first, world.window_last = first, last

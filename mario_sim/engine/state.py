@@ -115,6 +115,7 @@ WORLD = np.dtype(
         ("outcome", "u1"),
         ("killer", "i1"),  # the kind of the sprite that killed Mario, or NOTHING
         ("tiles_written", "u2"),  # it wraps round: only a change in it means anything
+        ("has_cannons", "?"),
     ],
     align=True,
 )
@@ -124,7 +125,7 @@ SPRITE_BYTES = SPRITE.itemsize
 
 
 @intrinsic
-def _address(typing_context: Any, base: Any, offset: Any) -> Any:
+def address_in(typing_context: Any, base: Any, offset: Any) -> Any:
     """The address `offset` bytes into a record or an array."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -147,38 +148,38 @@ def _memcpy(typing_context: Any, target: Any, source: Any, count: Any) -> Any:
 @inlined
 def copy_bytes(source: Any, source_offset: int, target: Any, target_offset: int, count: int) -> None:
     """Between buffers or records."""
-    _memcpy(_address(target, target_offset), _address(source, source_offset), count)
+    _memcpy(address_in(target, target_offset), address_in(source, source_offset), count)
 
 
 @viewing
 def record_at(base: Any, offset: int, dtype: Any) -> Any:
     """The record that lies `offset` bytes into a buffer or another record. For compiled callers only."""
-    return carray(_address(base, offset), 1, dtype)[0]
+    return carray(address_in(base, offset), 1, dtype)[0]
 
 
 # The grids are stored column by column, so that what is in view is contiguous.
 @viewing
 def tiles_of(world: World) -> Grid:
-    return farray(_address(world, WORLD_BYTES), (world.height, world.width), np.uint8)
+    return farray(address_in(world, WORLD_BYTES), (world.height, world.width), np.uint8)
 
 
 @viewing
 def spawns_of(world: World) -> Grid:
-    return farray(_address(world, WORLD_BYTES + world.width * world.height), (world.height, world.width), np.uint8)
+    return farray(address_in(world, WORLD_BYTES + world.width * world.height), (world.height, world.width), np.uint8)
 
 
 @viewing
 def cells_of(world: World) -> Buffer:
     """The tiles and then the spawn points, in one line."""
-    return carray(_address(world, WORLD_BYTES), 2 * world.width * world.height, np.uint8)
+    return carray(address_in(world, WORLD_BYTES), 2 * world.width * world.height, np.uint8)
 
 
 @viewing
 def sprite_at(world: World, index: int) -> Sprite:
-    return carray(_address(world, world.sprites_offset), world.capacity, SPRITE)[np.uint32(index)]
+    return carray(address_in(world, world.sprites_offset), world.capacity, SPRITE)[np.uint32(index)]
 
 
 @viewing
 def copy_sprite(world: World, source: int, target: int) -> None:
-    sprites = carray(_address(world, world.sprites_offset), world.capacity, SPRITE)
+    sprites = carray(address_in(world, world.sprites_offset), world.capacity, SPRITE)
     sprites[target] = sprites[source]

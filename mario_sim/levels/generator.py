@@ -220,8 +220,8 @@ def _bury(tiles: Grid, overground: bool) -> None:
 def generate_course(tiles: Grid, spawns: Grid, seed: int, difficulty: int, overground: bool, cannons: bool) -> int:
     """Fill two grids of COURSE_HEIGHT rows with a level, and return its exit column."""
     width = tiles.shape[1]
-    tiles.fill(Tile.AIR.value)
-    spawns.fill(0)
+    tiles.T.fill(Tile.AIR.value)  # in the order in which they are stored
+    spawns.T.fill(0)
     site = _Site(tiles, spawns, np.empty(1, np.int64), difficulty)
     seed_random(site.random, seed)
     draw(site.random, 10)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from mario_sim.errors import InputError
 from mario_sim.levels.level import Level
@@ -41,6 +42,14 @@ class Maze(NamedTuple):
         return self.level.goal
 
 
+def _distances(size: int, row: int, column: int) -> NDArray[np.int64]:
+    """Of each cell of a square from one of them, along the axis on which it is farther."""
+    return np.maximum.outer(abs(np.arange(size) - row), abs(np.arange(size) - column))
+
+
+_CENTRAL = _distances(SIZE, SIZE // 2, SIZE // 2) <= 5
+
+
 def families_named(name: str) -> tuple[str, ...]:
     if name not in FAMILIES and name not in FAMILY_GROUPS:
         raise InputError(f"unknown maze family '{name}' (known: {', '.join([*FAMILY_GROUPS, *FAMILIES])})")
@@ -59,17 +68,15 @@ def _as_in_the_paper(seed: int, families: tuple[str, ...]) -> Maze:
     """The goal is 9 to 11 tiles away. Successive seeds take the families in turn."""
     name = families[seed % len(families)]
     random = np.random.default_rng([seed, *name.encode()])
-    rows, columns = np.mgrid[:SIZE, :SIZE]
-    central = np.maximum(abs(rows - SIZE // 2), abs(columns - SIZE // 2)) <= 5
     while True:
         tiles = enclosed(FAMILIES[name](random)) * np.uint8(Tile.STONE)
         standing = standing_cells(tiles)
-        starts = np.argwhere(standing & central)
+        starts = np.argwhere(standing & _CENTRAL)
         if not len(starts):
             continue
         row, column = starts[random.integers(len(starts))].tolist()
         level = Level.from_grids(tiles, start=feet_in((column, row)), theme="castle")
-        distance = np.maximum(abs(rows - row), abs(columns - column))
+        distance = _distances(SIZE, row, column)
         band = standing & (distance >= _NEAREST_GOAL) & (distance <= _FARTHEST_GOAL)
         goals = np.argwhere(band & reachable_cells(level, CLASSIC, _MOST_FRAMES))
         if len(goals):
@@ -80,16 +87,16 @@ def _as_in_the_paper(seed: int, families: tuple[str, ...]) -> Maze:
 def _to_cross(seed: int, family: str, size: int) -> Maze:
     """A mosaic of the families' terrain, with a goal that is far from the start."""
     random = np.random.default_rng([seed, size, *family.encode()])
-    rows, columns = np.mgrid[:size, :size]
+    rows = np.arange(size)[:, None]
     while True:
         tiles = enclosed(_mosaic(families_named(family), size, random)) * np.uint8(Tile.STONE)
         standing = standing_cells(tiles)
-        starts = np.argwhere(standing & (np.maximum(abs(rows - size // 2), abs(columns - size // 2)) > size // 4))
+        starts = np.argwhere(standing & (_distances(size, size // 2, size // 2) > size // 4))
         if not len(starts):
             continue
         row, column = starts[random.integers(len(starts))].tolist()
         level = Level.from_grids(tiles, start=feet_in((column, row)), theme="castle")
-        far = np.maximum(abs(rows - row), abs(columns - column)) >= _SHARE_CROSSED * size
+        far = _distances(size, row, column) >= _SHARE_CROSSED * size
         plain = arrivals(level, CLASSIC)
         goals = np.argwhere(standing & far & (rows - row <= _SHARE_FALLEN * size) & (plain.standing < NEVER))
         if len(goals):

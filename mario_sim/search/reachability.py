@@ -9,23 +9,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mario_sim.controls import ACTION_KEYS, action_index
+from mario_sim.controls import Key
 from mario_sim.engine.blocks import cell
-from mario_sim.engine.frame import play_frame
 from mario_sim.engine.loading import new_world
-from mario_sim.engine.state import MARIO, WORLD, Buffer, record_at
-from mario_sim.jit import kernel
+from mario_sim.engine.mario import update_mario
+from mario_sim.engine.state import MARIO, WORLD, Buffer, Mario, World, record_at
+from mario_sim.jit import inlined, kernel
 from mario_sim.levels.level import Level
 from mario_sim.physics import Physics
-from mario_sim.search.likeness import Visits, likeness, new_visits, visit
 from mario_sim.tasks.navigation import ACTION_FRAMES
 from mario_sim.tiles import Cell
 
 NEVER = 2**30
 
-_RUNNING_MOVES = ACTION_KEYS[[action_index(way, jump, speed=True) for way in (-1, 0, 1) for jump in (False, True)]]
-_HALF_TILE = 8
-_MOTIONS = 3 * 3 * 2
+_WAYS = Key.LEFT.value, 0, Key.RIGHT.value
+_MOTIONS = 3, 4, 2
+"""The classes of heading, of lift and of readiness to jump, by which states in one half of a tile differ."""
 _NODE = np.dtype([("mario", MARIO), ("steps", "i4")], align=True)
 _NO_GOAL = -1, -1
 
@@ -37,9 +36,31 @@ class Arrivals(NamedTuple):
     passing: NDArray[np.int32]
 
 
+@inlined
+def _is_new(mario: Mario, seen: NDArray[np.bool_]) -> bool:
+    heading = (mario.vx > -3) + (mario.vx > 3)
+    lift = 3 if mario.jump_counter < 0 else (mario.jump_counter > 0) + (mario.vy < 0)
+    state = np.uint32(mario.y / 8), np.uint32(mario.x / 8), np.uint8(heading), np.uint8(lift), np.uint8(mario.may_jump)
+    is_new, seen[state] = not seen[state], True
+    return is_new
+
+
+@inlined
+def _play_move(world: World, keys: int, frames_before: int, wall_jumps: bool, at: Arrivals) -> None:
+    """Nothing but Mario moves in a maze, so the rest of each frame is left out."""
+    mario = world.mario
+    for frame in range(frames_before + 1, frames_before + ACTION_FRAMES + 1):
+        update_mario(world, keys, 0)
+        if mario.jump_counter < 0 and not wall_jumps:
+            return
+        place = np.uint32(cell(mario.y)), np.uint32(cell(mario.x))
+        at.passing[place] = min(at.passing[place], frame)
+        at.standing[place] = min(at.standing[place], frame if mario.on_ground else NEVER)
+
+
 @kernel
 def _search(
-    buffer: Buffer, most_steps: int, wall_jumps: bool, goal: Cell, nodes: NDArray[np.void], visits: Visits, at: Arrivals
+    buffer: Buffer, most_steps: int, wall_jumps: bool, goal: Cell, nodes: NDArray[np.void], seen: NDArray, at: Arrivals
 ) -> None:
     """Breadth first, so `nodes` is the queue. It stops once the goal has been passed."""
     world = record_at(buffer, 0, WORLD)
@@ -47,35 +68,30 @@ def _search(
     nodes[0].mario, nodes[0].steps = mario, 0
     head, tail = 0, 1
     while head < tail and nodes[head].steps < most_steps:
-        parent = nodes[head]
+        before, steps = nodes[head].mario, nodes[head].steps
         head += 1
-        for keys in _RUNNING_MOVES:
-            world.mario = parent.mario
-            for frame in range(ACTION_FRAMES * parent.steps + 1, ACTION_FRAMES * (parent.steps + 1) + 1):
-                play_frame(world, keys)
-                if mario.jump_counter < 0 and not wall_jumps:
-                    break
-                column, row = cell(mario.x), cell(mario.y)
-                at.passing[row, column] = min(at.passing[row, column], frame)
-                if mario.on_ground:
-                    at.standing[row, column] = min(at.standing[row, column], frame)
-                if (column, row) == goal:
-                    most_steps = parent.steps + 1
-            heading = (mario.vx > -3) + (mario.vx > 3)
-            lift = 3 if mario.jump_counter < 0 else (mario.jump_counter > 0) + (mario.vy < 0)
-            is_allowed = wall_jumps or mario.jump_counter >= 0
-            if is_allowed and not visit(visits, likeness(mario, _HALF_TILE, heading, lift)):
-                nodes[tail].mario, nodes[tail].steps = mario, parent.steps + 1
-                tail += 1
+        can_jump = before.jump_counter != 0 or (before.may_jump and (before.on_ground or before.sliding))
+        for way in _WAYS:
+            for jump in (0, Key.JUMP.value):
+                if jump and not can_jump:
+                    mario.may_jump = False  # all that the key changes, from the same move without it
+                else:
+                    world.mario = before
+                    _play_move(world, way | jump | Key.SPEED, ACTION_FRAMES * steps, wall_jumps, at)
+                if (wall_jumps or mario.jump_counter >= 0) and _is_new(mario, seen):
+                    nodes[tail].mario, nodes[tail].steps = mario, steps + 1
+                    tail += 1
+        if goal != _NO_GOAL and at.passing[goal[1], goal[0]] < NEVER:
+            most_steps = steps + 1
 
 
 def arrivals(
     maze: Level, physics: Physics, most_frames: int = NEVER, wall_jumps: bool = False, goal: Cell = _NO_GOAL
 ) -> Arrivals:
     found = Arrivals(*np.full((2, maze.height, maze.width), NEVER, np.int32))
-    room = 4 * maze.tiles.size * (_MOTIONS + 6 * wall_jumps) + 1
+    seen = np.zeros((2 * maze.height, 2 * maze.width, *_MOTIONS), bool)
     buffer = new_world(maze.tiles, maze.spawns, None, physics, maze.start)
-    _search(buffer, most_frames // ACTION_FRAMES, wall_jumps, goal, np.empty(room, _NODE), new_visits(room), found)
+    _search(buffer, most_frames // ACTION_FRAMES, wall_jumps, goal, np.empty(seen.size + 1, _NODE), seen, found)
     return found
 
 

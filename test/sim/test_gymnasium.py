@@ -15,6 +15,7 @@ from reference import recorded
 from mario_sim import Level
 from mario_sim.controls import IDLE, action_index
 from mario_sim.errors import InputError
+from mario_sim.tiles import Tile
 
 COURSE, MAZE = "mario_sim:InfiniteMario/Course-v0", "mario_sim:InfiniteMario/Maze-v0"
 PLATFORMER = "mario_sim:InfiniteMario/Platformer-v0"
@@ -218,6 +219,15 @@ def test_in_a_crowd_the_farthest_sprites_are_left_out():
     nearest = sorted(game.sprites, key=lambda s: (s.x - game.mario.x) ** 2 + (s.y - game.mario.y) ** 2)[:31]
     assert len(game.sprites) == 45
     assert sprites[1:, 2].tolist() == [s.x / 16 for s in game.sprites if s in nearest]
+
+
+@pytest.mark.parametrize(("width", "height"), [(15, 40), (16, 1), (17, 16), (33, 33), (50, 17)])
+def test_the_whole_level_is_observed_and_padded_with_stone(width, height):
+    tiles = np.random.default_rng(width).integers(len(Tile), size=(height, width))
+    env = gymnasium.make(PLATFORMER, levels=[Level.from_grids(tiles, exit=width), blank(35, 20)])
+    shown = env.reset(options={"level_seed": 0})[0]["tiles"]
+    padding = (0, max(20 - height, 0)), (0, max(35 - width, 0))
+    assert np.array_equal(shown, np.pad(tiles, padding, constant_values=Tile.STONE))
 
 
 def test_recorded_observations():

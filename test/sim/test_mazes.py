@@ -1,5 +1,6 @@
 """Our mazes, and the navigation task."""
 
+import hashlib
 import json
 
 import pytest
@@ -27,6 +28,11 @@ def test_a_maze_is_seeded_and_its_goal_is_a_place_to_stand_in_the_band(family):
         (column, row), start = maze.goal, [int(pixels // 16) for pixels in maze.level.start]
         assert standing_cells(maze.level.tiles)[row, column]
         assert 9 <= max(abs(column - start[0]), abs(row - start[1])) <= 11
+
+
+def test_the_released_mazes_stay_as_they_are():
+    mazes = [(maze.level.rows, maze.level.start, maze.goal) for maze in map(generate_maze, range(44))]
+    assert hashlib.sha256(repr(mazes).encode()).hexdigest()[:16] == "9c04278fc26262b6"
 
 
 @pytest.mark.parametrize(("height", "frames", "reached"), [(4, 188, True), (5, 188, False), (4, 8, False)])

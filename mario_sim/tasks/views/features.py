@@ -7,7 +7,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from mario_sim.engine.blocks import cell, tile_at
-from mario_sim.engine.state import Body, Sprite, World, f32, sprite_at
+from mario_sim.engine.state import Body, Sprite, World, copy_bytes, f32, sprite_at
 from mario_sim.jit import inlined, internal
 from mario_sim.kinds import Kind
 from mario_sim.tasks.state import EpisodeState
@@ -17,6 +17,7 @@ Floats = NDArray[np.float32]
 
 FARTHEST = 1e6
 SPRITE_ROWS = 32
+_NO_SPRITES = np.tile(np.array([-1, 0, 0, 0, 0, 0], f32), (SPRITE_ROWS, 1))
 FOOTING = np.where(SOLID, 1, FLOOR * 0.5).astype(f32)
 
 _ABOVE, _BELOW, _BEHIND, _AHEAD = 6, 6, 4, 8
@@ -74,9 +75,7 @@ def sprites_encoder(is_shown: Any, encode_place: Any) -> Any:
 
     @inlined
     def encode_sprites(world: World, mario_kind: int, frame_of_reference: Any, rows: Floats) -> None:
-        for row in range(SPRITE_ROWS):
-            rows[row, 0] = -1
-            rows[row, 1] = rows[row, 2] = rows[row, 3] = rows[row, 4] = rows[row, 5] = 0
+        copy_bytes(_NO_SPRITES, 0, rows, 0, _NO_SPRITES.nbytes)
         rows[0, 0], count = mario_kind, 1
         encode_place(rows[0], world.mario, frame_of_reference)
         for listed in range(world.listed):

@@ -6,12 +6,13 @@ import numpy as np
 from gymnasium import spaces
 
 from mario_sim.engine.blocks import cell, tile_at
-from mario_sim.engine.state import WORLD, Body, Buffer, Sprite, World, record_at, sprite_at, tiles_of
+from mario_sim.engine.state import WORLD, Body, Buffer, Sprite, World, record_at, sprite_at
 from mario_sim.game import Game
 from mario_sim.jit import compiled, inlined, internal
 from mario_sim.snapshot import BODY, Bodies
 from mario_sim.tasks.state import EpisodeState
 from mario_sim.tasks.views.features import FARTHEST, FOOTING, Floats, encode_motion, unit
+from mario_sim.tasks.views.tile_copy import tiles_copier
 from mario_sim.tasks.views.view import Encoding, View, mario_kind
 from mario_sim.tiles import Cell, Grid, Tile
 
@@ -19,6 +20,8 @@ _REACH = 7
 _CELLS = (2 * _REACH + 1) ** 2
 _MOTION_FEATURES = 4
 BEARING_FEATURES = 6
+
+_copy_tiles = tiles_copier(np.arange(len(Tile), dtype=np.uint8))
 
 
 @inlined
@@ -87,12 +90,9 @@ def encode_level(episode: EpisodeState, goal: Any, state: Floats, shown: Grid) -
     goal[0], goal[1] = _goal_of(episode)
     state[0], state[1], state[2], state[3] = mario.x, mario.y, mario.vx, mario.vy
     state[4], state[5], state[6], state[7] = mario.on_ground, mario.may_jump, mario.sliding, mario.jump_counter
-    level = tiles_of(world)
-    if level.shape != shown.shape:
+    if shown.shape != (world.height, world.width):
         shown.fill(Tile.STONE.value)
-    for row in range(world.height):
-        for column in range(world.width):
-            shown[row, column] = level[row, column]
+    _copy_tiles(world, 0, 0, world.width, world.height, shown)
 
 
 @inlined

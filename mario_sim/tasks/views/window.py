@@ -6,7 +6,7 @@ import numpy as np
 from gymnasium import spaces
 
 from mario_sim.engine.blocks import cell
-from mario_sim.engine.state import WORLD, Body, Buffer, Sprite, World, f32, record_at, sprite_at, tiles_of
+from mario_sim.engine.state import WORLD, Body, Buffer, Sprite, World, copy_bytes, f32, record_at, sprite_at
 from mario_sim.game import Game
 from mario_sim.jit import compiled, inlined, internal
 from mario_sim.kinds import Kind
@@ -20,8 +20,11 @@ from mario_sim.tasks.views.features import (
     sprites_space,
     surroundings_encoder,
 )
+from mario_sim.tasks.views.tile_copy import tiles_copier
 from mario_sim.tasks.views.view import Encoding, View, mario_kind
 from mario_sim.tiles import Cell, Grid
+
+_copy_seen_tiles = tiles_copier(SEEN_AS)
 
 
 class Window(View):
@@ -64,17 +67,16 @@ def _tiles_observer(rows: int, columns: int) -> Any:
     @internal
     def observe_tiles(world: World, window: Grid) -> Cell:
         """Fill the window, and return its origin. As in the original, it can reach one column past the level."""
-        mario, tiles = world.mario, tiles_of(world)
+        mario = world.mario
         left = max(min(cell(mario.x) - columns // 2, world.width - columns + 1), 0)
         top = max(min(cell(mario.y) - rows // 2, world.height - rows), 0)
-        for down in range(rows):
-            row = np.uint32(min(top + down, world.height - 1))
-            if left + columns <= world.width:  # nearly always, and then no column needs clamping
-                for across in range(columns):
-                    window[down, across] = SEEN_AS[tiles[row, np.uint64(left + across)]]
-            else:
-                for across in range(columns):
-                    window[down, across] = SEEN_AS[tiles[row, min(left + across, world.width - 1)]]
+        width, height = min(columns, world.width - left), min(rows, world.height)
+        _copy_seen_tiles(world, left, top, width, height, window)
+        for across in range(width, columns):
+            for down in range(height):
+                window[down, across] = window[down, width - 1]
+        for down in range(height, rows):
+            copy_bytes(window, (height - 1) * columns, window, down * columns, columns)
         if 16 * left <= world.exit_x < 16 * (left + columns):
             window[:, cell(world.exit_x) - left] = Seen.EXIT.value
         across = cell(mario.x) - left
