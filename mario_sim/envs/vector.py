@@ -24,6 +24,7 @@ from mario_sim.levels.sources import Indices
 
 Flags = NDArray[np.bool_]
 
+_TIMEOUT = int(Outcome.TIMEOUT)
 _FEWEST_WORLDS_A_THREAD = 256
 _HEAD_START = 56  # worlds that the calling thread steps in the time that the others take to wake and to report
 
@@ -95,7 +96,8 @@ class MarioVectorEnv(VectorEnv):
         batch, steps = self._batch, self._batch.steps
         batch.check_begun()
         steps["action"] = self._checked(actions)
-        if len(waiting := np.logical_or(*self._endings()).nonzero()[0]):
+        ended = np.logical_or(*self._endings()) if self._most_steps else steps["outcome"]
+        if len(waiting := ended.nonzero()[0]):
             if self.autoreset_mode == AutoresetMode.DISABLED:
                 steps["action"][waiting] = NO_ACTION
             else:
@@ -127,8 +129,8 @@ class MarioVectorEnv(VectorEnv):
 
     def _endings(self) -> tuple[Flags, Flags]:
         """Which worlds are terminated, and which truncated."""
-        outcomes = self._batch.steps["outcome"]
-        truncated = outcomes == Outcome.TIMEOUT.value
+        outcomes = self._batch.steps["outcome"].copy()
+        truncated = outcomes == _TIMEOUT
         terminated = outcomes.astype(bool) ^ truncated
         if self._most_steps:
             truncated |= self._batch.steps["age"] >= self._most_steps
