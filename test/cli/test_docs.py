@@ -30,7 +30,8 @@ def test_commands(page, here):
     for line in lines:
         program, *arguments = shlex.split(line, comments=True)
         assert program == "mario"
-        assert (mario_here if arguments[0] in ("eval", "solve", "show") else mario)(*arguments)
+        starts_nodes = arguments[0] == "run" and "--in-process" not in arguments
+        assert (mario if starts_nodes or arguments[0] == "train" else mario_here)(*arguments)
 
 
 def test_python_blocks(here):
