@@ -15,6 +15,7 @@ def test_any_keys_on_any_level_replay_identically():
 
 @pytest.mark.lengthy
 def test_nothing_reads_outside_an_array():
-    process = start(sys.executable, ROOT / "test/sim/random_play.py", env=environment(NUMBA_BOUNDSCHECK="1"))
+    checked = environment(NUMBA_BOUNDSCHECK="1", NUMBA_OPT="0")  # most of this test is compiling
+    process = start(sys.executable, ROOT / "test/sim/random_play.py", env=checked)
     output, errors = process.communicate(timeout=2 * PATIENCE)
     assert tuple(output.split()) == EXPECTED, errors
