@@ -12,10 +12,10 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from mario_sim.engine.state import Buffer
-from mario_sim.envs.kernel import NO_ACTION, STEP
+from mario_sim.envs.kernel import ALIVE, NO_ACTION, STEP
 from mario_sim.errors import InputError
 from mario_sim.game import Game
-from mario_sim.kinds import OUTCOME_NAMES
+from mario_sim.kinds import OUTCOME_NAMES, Kind, Outcome
 from mario_sim.levels.level import Level
 from mario_sim.levels.sources import Indices
 from mario_sim.physics import FRAMES_PER_SECOND
@@ -120,10 +120,20 @@ class Batch(ABC):
         if not self.begun[0]:  # a first reset begins every world
             raise ResetNeeded("reset the environment first")
 
-    def ending(self, world: int) -> dict[str, Any]:
-        """What the last step of an episode adds to its info."""
-        outcome = OUTCOME_NAMES[self.steps["outcome"][world]]
-        return {"won": outcome == "won", "cause": cause_of_loss(outcome, self.buffers[world, self.world_offset :])}
+    def ending(self, outcome: int, killer: int) -> dict[str, Any]:
+        """What the last step of an episode adds to its info, from these fields of its STEP."""
+        cause = cause_of_loss(OUTCOME_NAMES[outcome], None if killer == ALIVE else killer)
+        return {"won": outcome == Outcome.WON, "cause": cause}
+
+    def endings(self, worlds: Indices) -> dict[str, NDArray]:
+        """`ending` for several worlds, with an array for each key."""
+        at = self.steps["outcome"][worlds], self.steps["killer"][worlds] - ALIVE
+        return {key: table[at] for key, table in self._ending_tables.items()}
+
+    @cached_property
+    def _ending_tables(self) -> dict[str, NDArray]:
+        rows = [[self.ending(outcome, killer) for killer in range(ALIVE, len(Kind))] for outcome in Outcome]
+        return {key: np.array([[ending[key] for ending in row] for row in rows]) for key in rows[0][0]}
 
     def new_arrays(self) -> list[NDArray]:
         """For the observations of all the worlds."""

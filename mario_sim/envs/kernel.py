@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mario_sim.engine.state import Buffer, World, record_at
+from mario_sim.engine.state import NOTHING, Buffer, World, record_at
 from mario_sim.jit import compiled_with, inlined
+from mario_sim.kinds import Outcome
 from mario_sim.levels.sources import Indices
 from mario_sim.tasks import task_named
 from mario_sim.tasks.state import EPISODE
@@ -20,8 +21,9 @@ STEP = np.dtype(
         ("coins", "i8"),
         ("kills", "i8"),
         ("outcome", "i4"),
+        ("killer", "i4"),  # the world's, or ALIVE
         ("action", "i4"),
-        ("age", "i8"),  # steps since the episode began
+        ("age", "i4"),  # steps since the episode began
     ]
 )
 """One world's action, and what came of it."""
@@ -29,13 +31,14 @@ Steps = NDArray[np.void]
 
 NO_ACTION = -1
 """The world is only observed."""
+ALIVE = NOTHING - 1
 
 
 @inlined
 def report(turn: Any, world: World, outcome: int) -> None:
     """Fill in a STEP record, but for its reward."""
     turn.x, turn.y, turn.coins, turn.kills = world.mario.x, world.mario.y, world.coins, world.kills
-    turn.outcome = outcome
+    turn.outcome, turn.killer = outcome, world.killer if world.outcome == Outcome.DEAD else ALIVE
     turn.age += turn.action != NO_ACTION
 
 

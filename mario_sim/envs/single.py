@@ -18,7 +18,7 @@ from mario_sim.game import Game
 from mario_sim.kinds import Outcome
 
 _ONLY_WORLD = np.zeros(1, np.int64)
-_TIMEOUT = int(Outcome.TIMEOUT)
+_PLAYING, _TIMEOUT = int(Outcome.PLAYING), int(Outcome.TIMEOUT)
 _STEP = Struct("".join(STEP[name].char for name in STEP.names or ()))
 
 
@@ -33,14 +33,15 @@ class _Stepper:
         copiers = [array[0].copy if array.ndim > 1 else partial(array.__getitem__, 0) for array in arrays]
         self._copy, self._copiers = copiers[0], list(zip(batch.keys, copiers, strict=False))
         self._step, self._ids, self._names = batch.steps.data, batch.ids.data, batch.names
+        self._ending = batch.ending
 
     def advance(self) -> tuple[Any, float, int, dict[str, Any]]:
         """The observation, the reward, the outcome and the info."""
         self._advance()
-        reward, x, y, coins, kills, outcome, _, _ = _STEP.unpack(self._step)
+        reward, x, y, coins, kills, outcome, killer, _, _ = _STEP.unpack(self._step)
         observation = {key: copy() for key, copy in self._copiers} or self._copy()
         info = {"x": x, "y": y, "coins": coins, "kills": kills, "level": self._ids[0], "level_name": self._names[0]}
-        return observation, reward, outcome, info
+        return observation, reward, outcome, info | self._ending(outcome, killer) if outcome else info
 
 
 class MarioEnv(gymnasium.Env):
@@ -82,9 +83,7 @@ class MarioEnv(gymnasium.Env):
         except (KeyError, TypeError):
             self._action[0] = self._index_in(action)
         observation, reward, outcome, info = self._stepper.advance()
-        if not outcome:
-            return observation, reward, False, False, info
-        return observation, reward, outcome != _TIMEOUT, outcome == _TIMEOUT, info | self._batch.ending(0)
+        return observation, reward, outcome not in (_PLAYING, _TIMEOUT), outcome == _TIMEOUT, info
 
     def _index_in(self, action: Any) -> int:
         """Of an array or a tensor that holds one action."""

@@ -161,13 +161,8 @@ class MarioVectorEnv(VectorEnv):
 
     def _outcomes(self) -> dict[str, Any]:
         """The info that only an episode's last step has."""
-        if not len(worlds := self._batch.steps["outcome"].nonzero()[0]):
-            return {}
-        endings = [self._batch.ending(world) for world in worlds.tolist()]
-        columns = {key: [ending[key] for ending in endings] for key in endings[0]}
-        return self._sparse(
-            worlds, {key: np.array(columns[key], object if key == "cause" else bool) for key in columns}
-        )
+        worlds = self._batch.steps["outcome"].nonzero()[0]
+        return self._sparse(worlds, self._batch.endings(worlds)) if len(worlds) else {}
 
     def _sparse(self, worlds: Indices, columns: dict[str, NDArray]) -> dict[str, Any]:
         """An info that only some worlds have, in Gymnasium's form: each key has a mask."""

@@ -15,7 +15,7 @@ from mario_sim.engine.state import NOTHING, Buffer, record_at
 from mario_sim.errors import InputError
 from mario_sim.game import Game
 from mario_sim.jit import compiled
-from mario_sim.kinds import KIND_NAMES, OUTCOME_NAMES, Outcome
+from mario_sim.kinds import KIND_NAMES, OUTCOME_NAMES
 from mario_sim.levels.generator import THEMES
 from mario_sim.levels.level import Level
 from mario_sim.snapshot import Snapshot
@@ -134,12 +134,13 @@ class Episode:
     def result(self) -> Result:
         """A line of a results file, but for who played."""
         spec = self.spec
+        killer = int(header_in(self.game.buffer)["killer"]) if self.game.outcome == "dead" else None
         return {
             "format": FORMAT,
             "id": spec.id,
             "task": spec.task,
             "outcome": self.outcome,
-            "cause": cause_of_loss(self.outcome, self.game.buffer),
+            "cause": cause_of_loss(self.outcome, killer),
             "frames": self.frames,
             "steps": self.steps,
             "return": round(self.total_reward, 9),
@@ -156,14 +157,11 @@ class Episode:
         return np.frombuffer(self.buffer, EPISODE, 1)[0]
 
 
-def cause_of_loss(outcome: str, world: Buffer) -> str | None:
-    """Of an episode that was lost by the game's own rules."""
-    if outcome != "dead":
+def cause_of_loss(outcome: str, killer: int | None) -> str | None:
+    """By the game's own rules. `killer` is the world's, if Mario has died in it."""
+    if outcome != "dead" or killer is None:
         return "time" if outcome == "timeout" else None
-    header = header_in(world)
-    if header["outcome"] != Outcome.DEAD.value:
-        return None
-    return "pit" if header["killer"] == NOTHING else KIND_NAMES[header["killer"]]
+    return "pit" if killer == NOTHING else KIND_NAMES[killer]
 
 
 def play(agent: Agent, episode: Episode, watch: Callable[[Snapshot], None] | None = None) -> Result:

@@ -77,9 +77,9 @@ class SkillBatch(Batch):
         given = *arrays, *self.constants
         return advance, self.env_state, self.episodes, self.steps, worlds, limit, self._scratch, given
 
-    def ending(self, world: int) -> dict[str, Any]:
+    def ending(self, outcome: int, killer: int) -> dict[str, Any]:
         """`is_success` is what libraries for goal-conditioned learning call `won`."""
-        ending = super().ending(world)
+        ending = super().ending(outcome, killer)
         return ending | {
             "cause": ending["cause"] or (None if ending["won"] else "strayed"),
             "is_success": ending["won"],
