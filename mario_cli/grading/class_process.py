@@ -1,5 +1,6 @@
 """The process in which an agent of plain classes is graded. Its orders come pickled on standard input."""
 
+import gc
 import os
 import pickle
 import sys
@@ -113,6 +114,7 @@ def _orders_from(pipe: IO[bytes]) -> Iterator[Any]:
 
 def main() -> None:
     serve(os.getppid())
+    gc.freeze()  # what is loaded so far is ours, and need not be collected in the submission's time
     orders = _orders_from(os.fdopen(os.dup(0), "rb"))
     with Path(os.devnull).open() as nothing:  # so that input() in a submission fails, and eats no order
         os.dup2(nothing.fileno(), 0)

@@ -17,7 +17,9 @@ from mario_sim.ros import topics
 from mario_sim.tasks.results import NOBODY
 
 
-@pytest.mark.parametrize("order", ["simulator planner controller", "controller planner simulator"])
+@pytest.mark.parametrize(
+    "order", [pytest.param("simulator planner controller", marks=pytest.mark.slow), "controller planner simulator"]
+)
 def test_nodes_start_in_any_order(bench, order, tmp_path):
     processes = {}
     for name in order.split():
