@@ -80,7 +80,6 @@ def main() -> None:
     compare("  10,240 worlds", _vector(COURSE, 10 * _WORLDS, difficulty=2))
     compare("make_vec, 1,024 mazes that have been made", _vector(MAZE, level_seed=range(50)))
     compare("  1,000 steps, with the first reset and making the mazes", _from_the_start(MAZE))
-    compare("  the same, drawing from 2,000 mazes", _from_the_start(MAZE, level_seed=range(2000)))
     compare("make_vec, 1,024 trials of the skill", _vector(SKILL))
     ours, theirs = _through_sb3(64)
     report("our make_vec_env for Stable-Baselines3, 64 courses", ours, "steps/s", theirs)

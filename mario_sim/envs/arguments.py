@@ -14,7 +14,7 @@ from mario_sim.tasks.options import source_of
 from mario_sim.tasks.rewards import Rewards
 from mario_sim.tasks.worlds import Specs, choose_levels
 
-_SEEDS_TO_DRAW_FROM = {"maze": range(500), "seed": range(2**31)}
+_SEEDS_TO_DRAW_FROM = {"maze": range(2000), "seed": range(2**31)}
 _SPELLING = {"level": "levels", "seed": "level_seed", "maze": "level_seed"}
 _MOST_STEPS = 10**8
 
