@@ -102,6 +102,7 @@ class Recipe(Settings):
     physics: Physics = CLASSIC
     sight: ObservationSettings = Field(description="the observation spec")
     layers: Layers = Field(description="the hidden layers of both MLPs")
+    worlds: int = Field(default=512, ge=16, le=65536, description="that are played at once")
     rounds: tuple[PositiveFloat, ...] = Field(
         default=(1.0,), min_length=1, description="shares of the budgets; each ends in weights"
     )
@@ -121,8 +122,15 @@ class Recipe(Settings):
 
 class MazeRecipe(Recipe):
     skill: DQNSettings
-    terrain: Literal["paper", "varied"]
+    estimator_layers: Layers | None = Field(default=None, description="if they differ from the skill's")
+    terrain: Literal["paper", "varied", "distorted"]
     air_practice: bool = Field(default=False, description="also start in the air, and aim for cells in the air")
+
+    @model_validator(mode="after")
+    def _can_start_warm(self) -> "MazeRecipe":
+        if self.warm_estimator and self.estimator_layers not in (None, self.layers):
+            raise ValueError("estimator_layers that differ from layers need warm_estimator=false")
+        return self
 
     def without_effect(self) -> dict[str, str]:
         learns_no_harm = self.skill.caution and self.skill.loss != "cross-entropy"

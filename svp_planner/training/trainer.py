@@ -47,7 +47,7 @@ def _prepare_fitting(request: Request) -> Training:
     if "controller" not in request.options:
         raise InputError("training an estimator needs --controller module:Class, the controller to fit it to")
     start = Weights("svp", request.options.get("weights", SHIPPED / "svp"))
-    default = MazeRecipe(**start.recipe).changed(estimator=_FITTING, rounds=(1.0,))
+    default = MazeRecipe(**start.recipe).changed(estimator=_FITTING, rounds=(1.0,), worlds=128)
     for key, value in request.changed(default)[0]:
         if key not in FITTED_SETTINGS and value != getattr(default, key):
             raise InputError(f"the setting {key} does not apply to training an estimator")
