@@ -14,6 +14,7 @@ CHECKPOINT = "checkpoint.npz"
 FITTED_SETTINGS = "estimator", "physics"
 """The parts of its recipe that can differ when an estimator is fitted to a user's controller."""
 
+_SHAPE = {"sight", "layers", "estimator_layers", "warm_estimator"}  # what a training takes from its starting weights
 _FITTING = ReplaySettings(
     decisions=2_000_000, learning_rate=1e-3, optimizer="muon", batch=1024, decay=True, replay_ratio=0.75, trial_steps=24
 )
@@ -37,8 +38,11 @@ def _prepare(request: Request) -> Training:
     from svp_planner.training.dqn import MAZES
     from svp_planner.training.run import NetworkTraining
 
-    start = Weights(request.agent, request.options["weights"]) if "weights" in request.options else None
-    return NetworkTraining(request, recipe_for(request, RECIPES[request.agent]), MAZES, start)
+    default, start = RECIPES[request.agent], None
+    if "weights" in request.options:
+        start = Weights(request.agent, request.options["weights"])
+        default = default.changed(**MazeRecipe(**start.recipe).model_dump(include=_SHAPE))
+    return NetworkTraining(request, recipe_for(request, default), MAZES, start)
 
 
 def _prepare_fitting(request: Request) -> Training:

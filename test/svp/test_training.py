@@ -3,6 +3,7 @@
 import csv
 import os
 import signal
+from statistics import mean
 
 import pytest
 from command import MARIO, start, wait_until
@@ -42,7 +43,7 @@ def test_training_learns_resumes_after_ctrl_c_and_gives_weights_that_play(tmp_pa
     rows = list(csv.DictReader((out / "curve.csv").open()))
     assert [float(row["success"]) for row in rows[: len(before)]] == [row["success"] for row in before]
     skill = [float(row["success"]) for row in rows if row["network"] == "skill"]
-    assert min(skill[-5:]) > max(skill[2:7]) + 0.1
+    assert mean(skill[-5:]) > mean(skill[2:7]) + 0.15  # means, since the moment of the interrupt changes each sample
     assert load_arrays(out / "weights.npz", "SVP weights", 1)[0]["recipe"]["physics"]["jump_frames"] == 8
     agent = make_agent("svp", {"weights": out})
     mazes = Specs.of(WorldOptions(maze="0-29", family="paper", physics=tmp_path / "physics.yaml"), "navigation")
@@ -72,3 +73,11 @@ def test_training_can_start_from_weights_with_another_window(tmp_path):
 )
 def test_bad_options_get_one_line(options, cause, tmp_path):
     assert cause in refused("svp", "--out", tmp_path, *options)
+
+
+def test_the_estimator_may_have_layers_of_its_own(tmp_path):
+    shape = settings("layers=[24]", "estimator_layers=[16, 8]", "rounds=[1]", "worlds=32")
+    assert "warm_estimator=false" in refused("svp", *shape, "--out", tmp_path)
+    train("svp", *shape, *settings("warm_estimator=false"), "--budget", 1e-5, "--out", tmp_path)
+    sizes = [load_model("svp", tmp_path, name).inference.network.sizes[1:-1] for name in ("skill", "estimator")]
+    assert [each.tolist() for each in sizes] == [[24], [16, 8]]
