@@ -43,12 +43,12 @@ class MarioVecEnv(VecEnv):
     def reset(self) -> Any:
         batches = []
         for part, own in self._parts:
-            observations, info = part.reset(seed=self._seeds[own])  # type: ignore[arg-type]
+            observations, info = part.reset(seed=self._seeds[own])
             self.reset_infos[own] = _by_world(info)
             for world, options in enumerate(self._options[own]):
                 if options:
                     alone = options | {"reset_mask": np.arange(part.num_envs) == world}
-                    observations, info = part.reset(seed=self._seeds[own], options=alone)  # type: ignore[arg-type]
+                    observations, info = part.reset(seed=self._seeds[own], options=alone)
                     self.reset_infos[own.start + world] = _of_world(info, world)
             batches.append(observations)
         self._reset_seeds()
