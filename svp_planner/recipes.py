@@ -75,7 +75,7 @@ class Planning(Settings):
     fall_weight: float = Field(default=0, ge=0, le=100, description="added to that for each tile that Mario could fall")
     surest_chance: float = Field(default=1, ge=0.5, le=1, description="no step counts as surer than this")
     slack: float = Field(default=1e9, ge=0, le=1e9, description="explore ways that cost this much more than the best")
-    air_spacing: int = Field(default=2, ge=1, le=8)
+    air_spacing: int = Field(default=2, ge=1, le=8, description="in columns, of waypoints in open air")
     harm_weight: float = Field(default=0, ge=0, le=1e5, description="of the chance of harm in a step's cost")
     failure_cost: float = Field(default=0, ge=0, le=1000, description="added to steps like one that failed or overran")
     failure_growth: float = Field(default=0.5, ge=0, le=10, description="of that cost, with each earlier failure")
@@ -90,7 +90,7 @@ class Planning(Settings):
         """The settings that can make no difference as the others and the estimator are, and what each would need."""
         needs: dict[str, str] = {}
         if not self.air_waypoints:
-            needs |= dict.fromkeys(("air_cost", "pit_cost"), "air_waypoints=true")
+            needs |= dict.fromkeys(("air_cost", "pit_cost", "air_spacing"), "air_waypoints=true")
         if not self.failure_cost:
             needs |= dict.fromkeys(("patience", "failure_growth"), "a failure_cost above 0")
         if self.harm_weight and not predicts_harm:
