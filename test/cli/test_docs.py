@@ -41,12 +41,26 @@ def test_python_blocks(here):
         exec(block, {})
 
 
+def gain_of(example, *arguments):
+    """By how much an example's score is higher after its training than before."""
+    output, errors = start(sys.executable, ROOT / "docs/examples" / example, *arguments).communicate(
+        timeout=5 * PATIENCE
+    )
+    scores = re.findall(r"^\w+: (-?[\d.]+)", output, re.MULTILINE)
+    assert len(scores) == 2, errors
+    return float(scores[1]) - float(scores[0])
+
+
 @pytest.mark.slow
 def test_ppo_learns():
     pytest.importorskip("stable_baselines3", reason="the bench extra is not installed")
-    output = start(sys.executable, ROOT / "docs/examples/train_ppo.py").communicate(timeout=5 * PATIENCE)[0]
-    before, after = map(float, re.findall(r"^\w+: (-?[\d.]+)", output, re.MULTILINE))
-    assert after > before + 20
+    assert gain_of("train_ppo.py") > 20
+
+
+@pytest.mark.slow
+def test_the_cnn_learns():
+    pytest.importorskip("torch", reason="the train extra is not installed")
+    assert gain_of("train_cnn.py", 50_000) > 20
 
 
 def test_links_lead_somewhere():
