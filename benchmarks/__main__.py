@@ -1,6 +1,6 @@
 import os
+import subprocess
 import sys
-from importlib import import_module
 
 from mario_sim.ros.discovery import discovery_environment
 
@@ -11,4 +11,5 @@ for name in sys.argv[1:] or NAMES:
     if name not in NAMES:
         sys.exit(f"unknown benchmark '{name}' (known: {', '.join(NAMES)})")
     print(f"\n{name}", flush=True)
-    import_module(f"benchmarks.{name}").main()
+    # Each in a fresh process, since a child's peak memory starts from its parent's size.
+    subprocess.run([sys.executable, "-c", f"from benchmarks.{name} import main; main()"], check=True)

@@ -32,6 +32,15 @@ def single_rate(name: str, steps: int = 50_000, **settings: Any) -> float:
     return rate(play, steps)
 
 
+def cart_pole() -> tuple[str, float]:
+    """The baseline. It is timed again for each row, since a shared core's speed changes within a minute."""
+    return "CartPole-v1", single_rate("CartPole-v1", 20_000)
+
+
+def compare(label: str, steps_a_second: float) -> None:
+    report(label, steps_a_second, "steps/s", cart_pole())
+
+
 def _vector(name: str, worlds: int = _WORLDS, threads: int = 1, **settings: Any) -> float:
     envs = gymnasium.make_vec(name, num_envs=worlds, threads=threads, **settings)
     envs.reset(seed=0)
@@ -61,11 +70,6 @@ def _through_sb3(worlds: int) -> tuple[float, tuple[str, float]]:
 
 
 def main() -> None:
-    cart_pole = "CartPole-v1", single_rate("CartPole-v1")
-
-    def compare(label: str, steps_a_second: float) -> None:
-        report(label, steps_a_second, "steps/s", cart_pole)
-
     compare("make, a new course at each reset", single_rate(COURSE, difficulty=2))
     compare("make, flat observation", single_rate(COURSE, difficulty=2, flat=True))
     compare("make, mazes", single_rate(MAZE, level_seed=range(50)))
@@ -83,5 +87,5 @@ def main() -> None:
     compare("make_vec, 1,024 trials of the skill", _vector(SKILL))
     ours, theirs = _through_sb3(64)
     report("our make_vec_env for Stable-Baselines3, 64 courses", ours, "steps/s", theirs)
-    report_envpool("CartPole-v1", "1,024 of CartPole", _WORLDS, _STEPS, cart_pole)
-    report_envpool("MiniGrid-Empty-8x8-v0", "1,024 of MiniGrid, empty, 8 by 8", _WORLDS, 200, cart_pole)
+    report_envpool("CartPole-v1", "1,024 of CartPole", _WORLDS, _STEPS, cart_pole())
+    report_envpool("MiniGrid-Empty-8x8-v0", "1,024 of MiniGrid, empty, 8 by 8", _WORLDS, 200, cart_pole())

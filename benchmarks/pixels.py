@@ -2,16 +2,14 @@
 
 import gymnasium
 
-from benchmarks.environments import COURSE, MAZE, SKILL, single_rate
+from benchmarks.environments import COURSE, MAZE, SKILL, cart_pole, compare, single_rate
 from benchmarks.peers import report_envpool, vector_rate
-from benchmarks.timing import report
 
 _WORLDS = 64
 _COLOUR, _GREY = (64, 64, 3), (84, 84)
 
 
 def main() -> None:
-    cart_pole = "CartPole-v1", single_rate("CartPole-v1")
     for label, name, pixels, settings in (
         ("courses, 64 by 64 in colour", COURSE, _COLOUR, {"difficulty": 2}),
         ("courses, 84 by 84 in grey", COURSE, _GREY, {"difficulty": 2}),
@@ -20,7 +18,7 @@ def main() -> None:
         ("the skill's trials, 64 by 64 in colour", SKILL, _COLOUR, {}),
     ):
         envs = gymnasium.make_vec(name, _WORLDS, threads=1, pixels=pixels, **settings)
-        report(f"make_vec, {_WORLDS} {label}", vector_rate(envs, _WORLDS, 12, 500), "steps/s", cart_pole)
-    report("make, 64 by 64 in colour", single_rate(COURSE, difficulty=2, pixels=_COLOUR), "steps/s", cart_pole)
-    report_envpool("CoinrunEasy-v0", f"{_WORLDS} of Procgen's CoinRun, 64 by 64 in colour", _WORLDS, 100, cart_pole)
-    report_envpool("Breakout-v5", f"{_WORLDS} of Breakout, 84 by 84 in grey", _WORLDS, 20, cart_pole)
+        compare(f"make_vec, {_WORLDS} {label}", vector_rate(envs, _WORLDS, 12, 500))
+    compare("make, 64 by 64 in colour", single_rate(COURSE, difficulty=2, pixels=_COLOUR))
+    report_envpool("CoinrunEasy-v0", f"{_WORLDS} of Procgen's CoinRun, 64 by 64 in colour", _WORLDS, 100, cart_pole())
+    report_envpool("Breakout-v5", f"{_WORLDS} of Breakout, 84 by 84 in grey", _WORLDS, 20, cart_pole())
