@@ -23,6 +23,7 @@ from svp_planner.recipes import RECIPES
 from svp_planner.training import dqn
 from svp_planner.training.maze_env import MazeEnv
 from svp_planner.training.mlp import MLP
+from svp_planner.training.run import NUM_ENVS
 
 _RECIPE = RECIPES["svp-flexi"].scaled(0.01)
 _TICKS = 150
@@ -48,19 +49,19 @@ class _Narrowed(VecEnvWrapper):
 def _training() -> None:
     torch.set_num_threads(1)
     settings, random = _RECIPE.skill, np.random.default_rng(0)
-    env = MazeEnv(_RECIPE, _RECIPE.worlds, random)
+    env = MazeEnv(_RECIPE, NUM_ENVS, random)
     network = MLP([env.features, *_RECIPE.layers, ACTIONS], torch.device("cpu"), 1)
     learner = dqn.DQN(network, env, settings, random)
     mazes = _Narrowed(
-        make_vec_env(MAZE, _RECIPE.worlds, 0, {"threads": 1, "level_seed": range(50), "flat": True}), env.features
+        make_vec_env(MAZE, NUM_ENVS, 0, {"threads": 1, "level_seed": range(50), "flat": True}), env.features
     )
     peer = DQN(
         "MlpPolicy", mazes, buffer_size=settings.replay_size, batch_size=settings.batch,
-        train_freq=1, gradient_steps=round(settings.replay_ratio * _RECIPE.worlds / settings.batch),
+        train_freq=1, gradient_steps=round(settings.replay_ratio * NUM_ENVS / settings.batch),
         exploration_initial_eps=0.05, policy_kwargs={"net_arch": list(_RECIPE.layers)},
     )  # fmt: skip
-    theirs = rate(lambda: peer.learn(_TICKS * _RECIPE.worlds, reset_num_timesteps=False), _TICKS * _RECIPE.worlds, 3)
-    ours = rate(lambda: [learner.tick(0.5) for _ in range(_TICKS)], _TICKS * _RECIPE.worlds, 3)
+    theirs = rate(lambda: peer.learn(_TICKS * NUM_ENVS, reset_num_timesteps=False), _TICKS * NUM_ENVS, 3)
+    ours = rate(lambda: [learner.tick(0.5) for _ in range(_TICKS)], _TICKS * NUM_ENVS, 3)
     report("skill training, the paper's network, one core", ours, "decisions/s", ("SB3's DQN", theirs))
 
 

@@ -5,12 +5,11 @@ from random import Random
 from typing import Any
 
 import numpy as np
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from mario_sim.bearings import mirrored_action
 from mario_sim.controls import ACTIONS, IDLE
-from mario_sim.jit import inlined, kernel
+from mario_sim.jit import compiled, inlined, kernel
 from mario_sim.snapshot import BODY, Bodies, Snapshot
 from mario_sim.tiles import Cell, Grid, Tile
 from svp_planner.inference import Encoder, Inference, forward_for
@@ -59,12 +58,6 @@ class Controller:
         return self._act(inference, caution, *seen, _NO_NOISE if noise is None else noise)
 
 
-@register_jitable
-def cautious_value(arrival: Any, harm: Any, caution: float) -> Any:
-    """Of an action with these chances. Training gives it tensors."""
-    return arrival - caution * (harm - _NEGLIGIBLE_HARM) * (harm > _NEGLIGIBLE_HARM)
-
-
 @inlined
 def _greedy_action(outputs: Floats, caution: float) -> int:
     """The outputs are the actions' values. A cautious skill's are the logits of arriving, and then those of harm."""
@@ -72,10 +65,19 @@ def _greedy_action(outputs: Floats, caution: float) -> int:
     for action in range(ACTIONS):
         score = outputs[action]
         if caution:
-            score = cautious_value(sigmoid(outputs[action]), sigmoid(outputs[ACTIONS + action]), caution)
+            score = sigmoid(outputs[action]) - caution * max(sigmoid(outputs[ACTIONS + action]) - _NEGLIGIBLE_HARM, 0)
         if score > most:
             best, most = action, score
     return best
+
+
+@compiled
+def greedy_actions(outputs: Floats, caution: float) -> NDArray[np.int64]:
+    """For training: the action that the controller would take, for each row of a skill's outputs."""
+    actions = np.empty(len(outputs), np.int64)
+    for sample in range(len(outputs)):
+        actions[sample] = _greedy_action(outputs[sample], caution)
+    return actions
 
 
 @cache

@@ -72,7 +72,6 @@ class Planning(Settings):
     duration_weight: float = Field(default=0, ge=0, le=100, description="of a step's expected duration in its cost")
     long_step_weight: float = Field(default=0, ge=0, le=100, description="of the square of its duration beyond five")
     risk_weight: float = Field(default=1, gt=0, le=1000, description="of -log p in a step's cost")
-    fall_weight: float = Field(default=0, ge=0, le=100, description="added to that for each tile that Mario could fall")
     surest_chance: float = Field(default=1, ge=0.5, le=1, description="no step counts as surer than this")
     slack: float = Field(default=1e9, ge=0, le=1e9, description="explore ways that cost this much more than the best")
     air_spacing: int = Field(default=2, ge=1, le=8, description="in columns, of waypoints in open air")
@@ -102,7 +101,6 @@ class Recipe(Settings):
     physics: Physics = CLASSIC
     sight: ObservationSettings = Field(description="the observation spec")
     layers: Layers = Field(description="the hidden layers of both MLPs")
-    worlds: int = Field(default=512, ge=16, le=65536, description="that are played at once")
     rounds: tuple[PositiveFloat, ...] = Field(
         default=(1.0,), min_length=1, description="shares of the budgets; each ends in weights"
     )
@@ -122,15 +120,8 @@ class Recipe(Settings):
 
 class MazeRecipe(Recipe):
     skill: DQNSettings
-    estimator_layers: Layers | None = Field(default=None, description="if they differ from the skill's")
-    terrain: Literal["paper", "varied", "distorted"]
+    terrain: Literal["paper", "varied"]
     air_practice: bool = Field(default=False, description="also start in the air, and aim for cells in the air")
-
-    @model_validator(mode="after")
-    def _can_start_warm(self) -> "MazeRecipe":
-        if self.warm_estimator and self.estimator_layers not in (None, self.layers):
-            raise ValueError("estimator_layers that differ from layers need warm_estimator=false")
-        return self
 
     def without_effect(self) -> dict[str, str]:
         learns_no_harm = self.skill.caution and self.skill.loss != "cross-entropy"

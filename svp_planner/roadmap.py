@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from mario_sim.jit import inlined, kernel
+from mario_sim.jit import kernel
 from mario_sim.tiles import FLOOR, SOLID, Cell, Grid, changed_cells
 from svp_planner import graph_search
 from svp_planner.estimator import Estimator, Steps
@@ -14,13 +14,12 @@ from svp_planner.waypoints import Place, mark_places
 Costs = NDArray[np.float64]
 
 _FAILURE = np.dtype([("source", "i4"), ("target", "i4"), ("cost", "f8")])
-_WEIGHTS = "duration_weight", "long_step_weight", "risk_weight", "fall_weight", "harm_weight", "air_cost", "pit_cost"
+_WEIGHTS = "duration_weight", "long_step_weight", "risk_weight", "harm_weight", "air_cost", "pit_cost"
 _PASSABILITY = SOLID.astype(np.uint8) + FLOOR
 _LEAST_COST = 1e-6  # so that no cheapest way goes round in a circle
 _SHORT_STEP = 5  # decisions
 _CORRECTION_MARGIN = 1  # so that the waypoint does not tie with the step that leaves it
 _BLAME_REACH = 6
-_DEEPEST_FALL = 16
 _DECISIONS_A_TILE = 0.5  # at top speed it is 0.41
 _FIRST_ESTIMATES, _LATER_ESTIMATES = 18_000, 2_000  # steps, for one decision
 
@@ -87,7 +86,7 @@ class Roadmap:
 
     def costs_of(self, steps: Steps) -> Costs:
         costs = np.empty(len(steps))
-        _price(steps, self.tiles, self.places, self._weights, costs)
+        _price(steps, self.places, self._weights, costs)
         _surcharge(steps, self._failures, self._width, costs)
         return costs
 
@@ -147,26 +146,12 @@ class Roadmap:
         self._sources += sources.tolist()
 
 
-@inlined
-def _fall_between(tiles: Grid, source: int, target: int) -> int:
-    """How many tiles below the step's lower end Mario could land, if he fell on the way."""
-    (row, column), (to_row, to_column) = divmod(source, tiles.shape[1]), divmod(target, tiles.shape[1])
-    deepest, lower = 0, max(row, to_row)
-    for across in range(max(min(column, to_column) - 1, 0), min(max(column, to_column) + 2, tiles.shape[1])):
-        depth = 0
-        while depth < _DEEPEST_FALL and not FLOOR[tiles[min(lower + depth + 1, len(tiles) - 1), across]]:
-            depth += 1
-        deepest = max(deepest, depth)
-    return deepest
-
-
 @kernel
-def _price(steps: Steps, tiles: Grid, places: Grid, weights: tuple[float, ...], costs: Costs) -> None:
-    duration_weight, long_step_weight, risk_weight, fall_weight, harm_weight, air_cost, pit_cost, least_risk = weights
+def _price(steps: Steps, places: Grid, weights: tuple[float, ...], costs: Costs) -> None:
+    duration_weight, long_step_weight, risk_weight, harm_weight, air_cost, pit_cost, least_risk = weights
     for index in range(len(steps)):
         step = steps[index]
-        fall = fall_weight * _fall_between(tiles, step.source, step.target) if fall_weight else 0
-        cost = duration_weight * step.duration + (risk_weight + fall) * max(step.risk, least_risk) + _LEAST_COST
+        cost = duration_weight * step.duration + risk_weight * max(step.risk, least_risk) + _LEAST_COST
         cost += harm_weight * step.harm + long_step_weight * max(step.duration - _SHORT_STEP, 0) ** 2
         place = places[divmod(step.target, places.shape[1])]
         costs[index] = cost + (air_cost if place == Place.AIR else pit_cost if place == Place.OVER_A_PIT else 0)

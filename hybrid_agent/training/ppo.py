@@ -72,7 +72,7 @@ class PPO(Learner):
     def finish(self) -> None:
         self._env.training_skill = False
 
-    def _choose(self, features: torch.Tensor, progress: float) -> NDArray:
+    def _choose(self, features: Features, progress: float) -> NDArray:
         outputs, now = self.network(features).cpu(), self._buffer.latest()[-1]
         log_probs = outputs[:, :ACTIONS].log_softmax(1).numpy()
         actions = (log_probs + self._random.gumbel(size=log_probs.shape)).argmax(1)

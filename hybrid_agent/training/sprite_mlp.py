@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+import numpy as np
 import torch
 
 from hybrid_agent.model import STORED_SPRITE_ENCODER
 from hybrid_agent.sprite_features import ROW_FEATURES
+from svp_planner.network import Features
 from svp_planner.training.mlp import MLP, Layer
 
 
@@ -21,19 +23,19 @@ class SpriteMLP(MLP):
     def hidden(self) -> torch.nn.ModuleList:
         return self.sprite_encoder + self.layers
 
-    def _inputs(self, features: torch.Tensor) -> torch.Tensor:
+    def _inputs(self, features: Features) -> torch.Tensor:
         others, sprites = features[:, : self._first_sprite], features[:, self._first_sprite :]
         return torch.cat([self._activity(others), self._sum_of_sprites(sprites)], 1)
 
-    def _sum_of_sprites(self, features: torch.Tensor) -> torch.Tensor:
+    def _sum_of_sprites(self, features: Features) -> torch.Tensor:
         rows = features.reshape(len(features), -1, ROW_FEATURES)
-        samples, places = rows[:, :, 0].nonzero(as_tuple=True)
+        samples, places = np.nonzero(rows[:, :, 0])
         # torch prepares a kernel for each shape, so the count is rounded up, with rows that go to a spare sample.
         spare = -len(samples) % 256
-        activity = self._activity(torch.cat([rows[samples, places], rows.new_zeros(spare, ROW_FEATURES)]))
+        activity = self._activity(np.concatenate([rows[samples, places], np.zeros((spare, ROW_FEATURES), np.int8)]))
         for layer in self.sprite_encoder:
             activity = self._through(layer, activity).relu_()
-        owners = torch.cat([samples, samples.new_full((spare,), len(rows))])
+        owners = torch.from_numpy(np.concatenate([samples, np.full(spare, len(rows))])).to(self.device)
         return activity.new_zeros(len(rows) + 1, activity.shape[1]).index_add_(0, owners, activity)[:-1]
 
     def _for_playing(self, name: str) -> dict[str, list[Layer]]:

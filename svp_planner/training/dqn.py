@@ -8,13 +8,15 @@ from numpy.typing import NDArray
 from torch.nn import functional
 
 from mario_sim.controls import ACTIONS
+from svp_planner.controller import greedy_actions
+from svp_planner.network import Features
 from svp_planner.observation import input_count
 from svp_planner.recipes import DQNSettings, MazeRecipe
 from svp_planner.training.env import TrainingEnv
 from svp_planner.training.learner import ReplayLearner
-from svp_planner.training.mlp import MLP, greedy_actions
+from svp_planner.training.maze_env import MazeEnv
+from svp_planner.training.mlp import MLP
 from svp_planner.training.run import TrainerSpec
-from svp_planner.training.shards import maze_env
 
 _HARM_DISCOUNT = 0.9
 
@@ -44,19 +46,15 @@ class DQN(ReplayLearner):
         super().__init__(skill, env, settings, settings.replay_size // env.worlds, random)
         self._target = copy.deepcopy(skill).requires_grad_(False)
         self._explored, self._share = explored, share
-        env.training_skill = True
 
     def tick(self, progress: float) -> None:
         super().tick(progress)
         if self._buffer.ticks % max(self._settings.target_refresh // self._env.worlds, 1) == 0:
             self._target.load_state_dict(self.network.state_dict())
 
-    def finish(self) -> None:
-        self._env.training_skill = False
-
-    def _choose(self, features: torch.Tensor, progress: float) -> NDArray:
+    def _choose(self, features: Features, progress: float) -> NDArray:
         epsilon = 1 / (1 + (1 / self._settings.final_epsilon - 1) * (self._explored + self._share * progress))
-        actions = greedy_actions(self.network(features), self._settings.caution).cpu().numpy()
+        actions = greedy_actions(self.network(features).cpu().numpy(), float(self._settings.caution))
         exploring = self._random.random(len(actions)) < epsilon
         actions[exploring] = self._random.integers(ACTIONS, size=exploring.sum())
         return actions
@@ -64,11 +62,11 @@ class DQN(ReplayLearner):
     def _loss(self) -> torch.Tensor:
         settings = self._settings
         batch = self._buffer.transitions(settings.batch, settings.return_steps, settings.discount, self._random)
-        states, later_states, actions, rewards, weights, harms = self._tensors(*batch)
+        actions, rewards, weights, harms = self._tensors(*batch[2:])
         with torch.no_grad():
-            outputs = self._target(self._states(later_states))
-        chosen = _of_actions(self.network(self._states(states)), actions)
-        later = _of_actions(outputs, greedy_actions(outputs, settings.caution))
+            later = self._target(batch[1])
+            (best,) = self._tensors(greedy_actions(later.cpu().numpy(), float(settings.caution)))
+        chosen, later = _of_actions(self.network(batch[0]), actions), _of_actions(later, best)
         if settings.loss == "huber":
             return functional.smooth_l1_loss(chosen[0], rewards + weights * later[0])
         # The outputs are logits of values in [0, 1], which keeps small values apart: far waypoints, and slight risks.
@@ -80,11 +78,11 @@ class DQN(ReplayLearner):
 
 
 def _maze_networks(recipe: MazeRecipe, device: torch.device) -> tuple[MLP, MLP]:
-    inputs, groups = input_count(recipe.sight.spec()), 2 if recipe.skill.caution else 1
-    skill = MLP([inputs, *recipe.layers, groups * ACTIONS], device, groups)
+    hidden, groups = [input_count(recipe.sight.spec()), *recipe.layers], 2 if recipe.skill.caution else 1
+    skill = MLP([*hidden, groups * ACTIONS], device, groups)
     if recipe.skill.caution:
         torch.nn.init.constant_(skill.head.bias[-1:], -6)  # until he has come to harm, he expects none
-    return skill, MLP([inputs, *(recipe.estimator_layers or recipe.layers), 1 + groups], device)
+    return skill, MLP([*hidden, 1 + groups], device)
 
 
-MAZES = TrainerSpec(maze_env, DQN, _maze_networks)
+MAZES = TrainerSpec(MazeEnv, DQN, _maze_networks)

@@ -19,6 +19,7 @@ from svp_planner.training.watching import WatchedPolicy
 
 
 class EstimatorFitting(NetworkTraining):
+    worlds = 128
     reports_a_phase = 12
     _recipe: MazeRecipe
 
@@ -31,7 +32,7 @@ class EstimatorFitting(NetworkTraining):
 
     def _new_env(self, random: np.random.Generator) -> MazeEnv:
         # The terrain grows with the skill's budget.
-        return MazeEnv(self._recipe.changed(skill={"decisions": 3 * self._total}), self._recipe.worlds, random)
+        return MazeEnv(self._recipe.changed(skill={"decisions": 3 * self._total}), self.worlds, random)
 
     def _learner_for(self, phase: Phase, env: Any, random: np.random.Generator) -> Learner:
         policy = WatchedPolicy(self._controller, env, self._recipe.physics)

@@ -1,16 +1,15 @@
 """What every learner does: it plays a training environment, keeps the experience, and steps an optimizer."""
 
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
 
 import numpy as np
 import torch
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from svp_planner.network import Features
 from svp_planner.recipes import LearnerSettings, ReplaySettings
-from svp_planner.training.env import End, Timestep, TrainingEnv
+from svp_planner.training.env import End, TrainingEnv
 from svp_planner.training.mlp import MLP
 from svp_planner.training.optimizer import Optimizer
 from svp_planner.training.replay_buffer import ReplayBuffer
@@ -28,7 +27,6 @@ class Learner:
         # Once glibc has freed a large block, it reuses memory for tensors and stops faulting in new pages for each.
         np.empty(30 << 20, np.uint8)
         self._buffer = ReplayBuffer(ticks, env.worlds, env.features)
-        self._features = torch.as_tensor(self._buffer.ring.features, device=network.device)  # on a CPU, the same memory
         self._optimizer = Optimizer(network, settings)
         self._ends = np.zeros(len(End), np.int64)
 
@@ -57,19 +55,15 @@ class Learner:
     def _act(self, progress: float) -> None:
         timestep = self._buffer.next_timestep()
         self._env.observe(timestep)
-        self._play(timestep, progress)
-
-    def _play(self, timestep: Timestep, progress: float) -> None:
-        features = self._features[self._buffer.latest()[-1]].copy_(torch.from_numpy(timestep.features))
         with torch.no_grad():
-            timestep.actions[:] = self._choose(features, progress)
+            timestep.actions[:] = self._choose(timestep.features, progress)
         self._env.play(timestep, self._settings.trial_steps)
         self._ends += np.bincount(timestep.ends, minlength=len(End))
 
     def _tensors(self, *arrays: NDArray) -> list[torch.Tensor]:
-        return [torch.from_numpy(array).to(self.network.device, non_blocking=True) for array in arrays]
+        return [torch.from_numpy(array).to(self.network.device) for array in arrays]
 
-    def _choose(self, features: torch.Tensor, progress: float) -> NDArray:
+    def _choose(self, features: Features, progress: float) -> NDArray:
         raise NotImplementedError
 
 
@@ -79,25 +73,8 @@ class ReplayLearner(Learner):
     _settings: ReplaySettings
     _earned = 0.0
 
-    @cached_property
-    def _observer(self) -> ThreadPoolExecutor:
-        return ThreadPoolExecutor(1)
-
     def tick(self, progress: float) -> None:
-        timestep = self._buffer.next_timestep()
-        if self.network.device.type == "cpu":
-            self._env.observe(timestep)
-            self._learn(progress)
-        else:
-            observing = self._observer.submit(self._env.observe, timestep)
-            self._learn(progress)
-            observing.result()
-        self._play(timestep, progress)
-
-    def _states(self, slots: torch.Tensor) -> torch.Tensor:
-        return self._features.flatten(0, 1).index_select(0, slots)
-
-    def _learn(self, progress: float) -> None:
+        self._act(progress)
         if self._buffer.ticks >= _FIRST_TICKS:
             self._earned += self._settings.replay_ratio * self._env.worlds
         while self._earned >= self._settings.batch:

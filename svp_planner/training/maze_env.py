@@ -11,7 +11,7 @@ from mario_sim.controls import ACTION_KEYS, ACTIONS
 from mario_sim.engine.frame import play_frame
 from mario_sim.engine.loading import begin, new_world
 from mario_sim.engine.state import MARIO, WORLD, Buffer, World, record_at, tiles_of
-from mario_sim.jit import compiled_with, inlined, internal
+from mario_sim.jit import inlined, internal, kernel
 from mario_sim.kinds import Outcome
 from mario_sim.levels.java_random import JavaRandom, draw, seed_random
 from mario_sim.levels.level import Level
@@ -70,8 +70,6 @@ class EnvState(NamedTuple):
 
 
 class MazeEnv:
-    training_skill = False
-
     def __init__(self, recipe: MazeRecipe, worlds: int, random: Generator, terrains: Grid | None = None) -> None:
         if terrains is None:
             count = min(recipe.skill.decisions // _DECISIONS_A_TERRAIN + 100, _MOST_TERRAINS)
@@ -83,13 +81,13 @@ class MazeEnv:
         buffers = np.tile(new_world(level.tiles, level.spawns, None, recipe.physics, level.start), (worlds, 1))
         self.state = EnvState(
             spec, terrains, buffers, np.zeros(worlds, _TRIAL), np.zeros(1, np.int64), new_flood_fill(spec),
-            np.zeros(1, BODY), np.zeros(1, [("mario", MARIO)]), recipe.air_practice, recipe.terrain != "paper",
+            np.zeros(1, BODY), np.zeros(1, [("mario", MARIO)]), recipe.air_practice, recipe.terrain == "varied",
             round(100 * recipe.skill.scouted_share),
         )  # fmt: skip
         seed_random(self.state.random, int(random.integers(2**48)))
 
     def observe(self, timestep: Timestep) -> None:
-        _observe(self.state if self.training_skill else self.state._replace(scouted_percent=0), timestep)
+        _observe(self.state, timestep)
 
     def play(self, timestep: Timestep, trial_steps: int) -> None:
         _play(self.state, timestep, trial_steps, self._by_distance)
@@ -217,7 +215,7 @@ def _encode_trial(state: EnvState, world: World, trial: Any, features: Features)
     encode_waypoint(state.spec, state.fill, across, down, trial.goal_type, features)
 
 
-@compiled_with(_nrt=False, nogil=True)
+@kernel
 def _observe(state: EnvState, timestep: Timestep) -> None:
     for index in range(len(state.trials)):
         world, trial = record_at(state.buffers, index * state.buffers.shape[1], WORLD), state.trials[index]
@@ -256,7 +254,7 @@ def try_action(spec: ObservationSpec, world: World, trial: Any, action: int) -> 
     return End.HURT if _is_over_a_pit(world) else End.FAILED
 
 
-@compiled_with(_nrt=False, nogil=True)
+@kernel
 def _play(state: EnvState, timestep: Timestep, trial_steps: int, by_distance: bool) -> None:
     for index in range(len(state.trials)):
         world, trial = record_at(state.buffers, index * state.buffers.shape[1], WORLD), state.trials[index]

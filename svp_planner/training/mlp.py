@@ -7,9 +7,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from mario_sim.controls import ACTIONS
 from mario_sim.errors import InputError
-from svp_planner.controller import cautious_value
 from svp_planner.network import UNIT, Features
 
 Layer = tuple[torch.Tensor, torch.Tensor]
@@ -28,14 +26,6 @@ def has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
-
-
-def greedy_actions(outputs: torch.Tensor, caution: float) -> torch.Tensor:
-    """The action that the controller would take, for each row of a skill's outputs."""
-    if not caution:
-        return outputs[:, :ACTIONS].argmax(1)
-    chances = outputs.sigmoid()
-    return cautious_value(chances[:, :ACTIONS], chances[:, ACTIONS:], caution).argmax(1)
 
 
 class MLP(torch.nn.Module):
@@ -57,19 +47,19 @@ class MLP(torch.nn.Module):
         self.device, self.precision = device, torch.bfloat16 if has_bfloat16(device) else torch.float32
         self.to(device)
 
-    def forward(self, features: Features | torch.Tensor) -> torch.Tensor:
-        activity = self._inputs(torch.as_tensor(features, device=self.device))
+    def forward(self, features: Features) -> torch.Tensor:
+        activity = self._inputs(features)
         for layer in self.layers:
             activity = self._through(layer, activity).relu_()
         # Mixed in float32: the values of two actions can differ by less than bfloat16 can tell.
         return self._through(self.head, activity).float() @ self.mixing.T
 
-    def _inputs(self, features: torch.Tensor) -> torch.Tensor:
+    def _inputs(self, features: Features) -> torch.Tensor:
         """What the first layer takes."""
         return self._activity(features)
 
-    def _activity(self, features: torch.Tensor) -> torch.Tensor:
-        return features.to(self.precision).mul_(1 / UNIT)
+    def _activity(self, features: Features) -> torch.Tensor:
+        return torch.from_numpy(features).to(self.device, self.precision).mul_(1 / UNIT)
 
     def _through(self, layer: torch.nn.Linear, activity: torch.Tensor) -> torch.Tensor:
         return torch.nn.functional.linear(activity, layer.weight.to(self.precision), layer.bias.to(self.precision))

@@ -4,13 +4,12 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from mario_sim.jit import compiled_with
+from mario_sim.jit import compiled, inlined
+from svp_planner.network import Features
 from svp_planner.training.env import End, Timestep
 
 
 class ReplayBuffer:
-    """A sample names each state by its slot, tick * worlds + world, so that the features can be kept on a GPU."""
-
     def __init__(self, ticks: int, worlds: int, features: int) -> None:
         shape = ticks, worlds
         self.ring = Timestep(
@@ -28,10 +27,10 @@ class ReplayBuffer:
         return np.roll(np.arange(len(self._slots)), -self.ticks)
 
     def _draw(self, count: int, lookahead: int, random: Generator) -> NDArray[np.int64]:
-        """Slots that have a tick before them, and `lookahead` after. The newest tick may still be being filled."""
+        """Slots that have a tick before them, and `lookahead` after."""
         worlds = self.ring.actions.shape[1]
         return random.integers(
-            (max(self.ticks - len(self._slots), 0) + 1) * worlds, (self.ticks - 1 - lookahead) * worlds, count
+            (max(self.ticks - len(self._slots), 0) + 1) * worlds, (self.ticks - lookahead) * worlds, count
         )
 
     def transitions(self, count: int, steps: int, discount: float, random: Generator) -> tuple[NDArray, ...]:
@@ -47,17 +46,25 @@ class ReplayBuffer:
         return _outcomes(self.ring, self._draw(count, 2 * trial_steps + 2, random), trial_steps // 2)
 
 
-@compiled_with(nogil=True)
+@inlined
+def _copy_state(ring: Timestep, tick: int, world: int, states: Features, sample: int) -> None:
+    for index in range(states.shape[1]):
+        states[sample, index] = ring.features[tick, world, index]
+
+
+@compiled
 def _transitions(ring: Timestep, slots: NDArray[np.int64], steps: int, discount: float) -> tuple[NDArray, ...]:
-    (ticks, worlds), count = ring.ends.shape, len(slots)
-    states, later_states = np.empty(count, np.int64), np.empty(count, np.int64)
+    ticks, worlds, width = ring.features.shape
+    count = len(slots)
+    states, later_states = np.empty((count, width), np.int8), np.empty((count, width), np.int8)
     actions, rewards, weights = np.empty(count, np.int64), np.zeros(count, np.float32), np.ones(count, np.float32)
     harms = np.zeros(count, np.float32)
     for sample, slot in enumerate(slots):
         tick, world = slot // worlds % ticks, slot % worlds
         if ring.ends[tick, world] == End.CUT:
             tick = (tick - 1) % ticks  # it has no action, so take the step that led to it
-        states[sample], actions[sample] = tick * worlds + world, ring.actions[tick, world]
+        _copy_state(ring, tick, world, states, sample)
+        actions[sample] = ring.actions[tick, world]
         for _ in range(steps):
             end = ring.ends[tick, world]
             if end == End.CUT:
@@ -68,19 +75,20 @@ def _transitions(ring: Timestep, slots: NDArray[np.int64], steps: int, discount:
                 break
             weights[sample] *= discount
             tick = (tick + 1) % ticks
-        later_states[sample] = tick * worlds + world
+        _copy_state(ring, tick, world, later_states, sample)
     return states, later_states, actions, rewards, weights, harms
 
 
-@compiled_with(nogil=True)
+@compiled
 def _outcomes(ring: Timestep, slots: NDArray[np.int64], oldest: int) -> tuple[NDArray, ...]:
-    (ticks, worlds), count = ring.ends.shape, len(slots)
-    states, ends, lasted = np.empty(count, np.int64), np.empty(count, np.uint8), np.ones(count, np.float32)
+    ticks, worlds, width = ring.features.shape
+    count = len(slots)
+    states, ends, lasted = np.empty((count, width), np.int8), np.empty(count, np.uint8), np.ones(count, np.float32)
     for sample, slot in enumerate(slots):
         tick, world = slot // worlds % ticks, slot % worlds
         while ring.ages[tick, world] > (oldest if sample % 2 else 0):
             tick = (tick + 1) % ticks
-        states[sample] = tick * worlds + world
+        _copy_state(ring, tick, world, states, sample)
         while ring.ends[tick, world] == End.GOES_ON:
             tick = (tick + 1) % ticks
             lasted[sample] += 1

@@ -22,6 +22,7 @@ from svp_planner.training.trainer import CHECKPOINT
 from svp_planner.training.warm_start import start_from
 
 CHECKPOINT_FORMAT = 1
+NUM_ENVS = 512
 
 _KIND = "SVP training"
 _CHECKPOINT_SECONDS = 30
@@ -49,6 +50,7 @@ class Phase(NamedTuple):
 class NetworkTraining:
     """Each round trains the skill and then the estimator, and ends with weights that can be played."""
 
+    worlds = NUM_ENVS
     reports_a_phase = 40
 
     def __init__(self, request: Request, recipe: Recipe, spec: TrainerSpec, start: Weights | None = None) -> None:
@@ -77,7 +79,7 @@ class NetworkTraining:
         return dict(zip(("skill", "estimator"), self._spec.networks(self._recipe, device), strict=True))
 
     def _new_env(self, random: np.random.Generator) -> TrainingEnv:
-        return self._spec.env(self._recipe, self._recipe.worlds, random)
+        return self._spec.env(self._recipe, self.worlds, random)
 
     def can_resume(self) -> bool:
         return self._checkpoint() is not None
@@ -136,7 +138,7 @@ class NetworkTraining:
     def _tick(self, phase: Phase, learner: Learner, began: float) -> None:
         learner.tick(self._done / phase.decisions)
         self._seconds = time.monotonic() - began
-        before, self._done = self._done, min(self._done + self._recipe.worlds, phase.decisions)
+        before, self._done = self._done, min(self._done + self.worlds, phase.decisions)
         interval = max(phase.decisions // self.reports_a_phase, 1)
         if self._done // interval > before // interval or self._done == phase.decisions:
             earlier = sum(done.decisions for done in self._phases[: self._phase] if done.network == phase.network)

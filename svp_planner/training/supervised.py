@@ -8,20 +8,22 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from torch.nn import functional
 
+from svp_planner.controller import greedy_actions
+from svp_planner.network import Features
 from svp_planner.recipes import ReplaySettings
 from svp_planner.training.env import End, TrainingEnv
 from svp_planner.training.learner import ReplayLearner
-from svp_planner.training.mlp import MLP, greedy_actions
+from svp_planner.training.mlp import MLP
 
-_MOST_TICKS, _MOST_SLOTS = 400, 2_000_000  # to sample from
+_OUTCOME_TICKS = 400
 _VALIDATION_SAMPLES = 30_000
 
-Policy = Callable[[torch.Tensor], NDArray]
+Policy = Callable[[Features], NDArray]
 """An action for each world."""
 
 
 def greedy_policy(skill: MLP, caution: float) -> Policy:
-    return lambda features: greedy_actions(skill(features), caution).cpu().numpy()
+    return lambda features: greedy_actions(skill(features).cpu().numpy(), float(caution))
 
 
 class EstimatorLearner(ReplayLearner):
@@ -34,16 +36,14 @@ class EstimatorLearner(ReplayLearner):
     def __init__(
         self, estimator: MLP, policy: Policy, env: TrainingEnv, settings: ReplaySettings, random: Generator
     ) -> None:
-        ticks = min(_MOST_TICKS, _MOST_SLOTS // env.worlds) + 2 * settings.trial_steps
-        super().__init__(estimator, env, settings, ticks, random)
+        super().__init__(estimator, env, settings, _OUTCOME_TICKS + 2 * settings.trial_steps, random)
         self._policy = policy
         self._fill_buffer()
-        slots, ends, _ = self._buffer.outcomes(_VALIDATION_SAMPLES, settings.trial_steps, random)
-        self._validation = self._states(*self._tensors(slots)), ends == End.ARRIVED
+        self._validation = self._buffer.outcomes(_VALIDATION_SAMPLES, settings.trial_steps, random)
         self._fill_buffer()
         self._best = {"lowest_error": np.array(np.inf), **estimator.state("best")}
 
-    def _choose(self, features: torch.Tensor, progress: float) -> NDArray:
+    def _choose(self, features: Features, progress: float) -> NDArray:
         return self._policy(features)
 
     def _fill_buffer(self) -> None:
@@ -51,7 +51,7 @@ class EstimatorLearner(ReplayLearner):
             self._act(0)
 
     def report(self) -> dict[str, float]:
-        states, arrived = self._validation
+        states, arrived = self._validation[0], self._validation[1] == End.ARRIVED
         with torch.no_grad():
             error = float(np.mean((self.network(states)[:, 0].sigmoid().cpu().numpy() - arrived) ** 2))
         if error < self._best["lowest_error"]:
@@ -69,10 +69,10 @@ class EstimatorLearner(ReplayLearner):
         self._best = {key: arrays[key] for key in self._best}
 
     def _loss(self) -> torch.Tensor:
-        batch = self._buffer.outcomes(self._settings.batch, self._settings.trial_steps, self._random)
-        slots, ends, lasted = self._tensors(*batch)
+        states, *labels = self._buffer.outcomes(self._settings.batch, self._settings.trial_steps, self._random)
+        ends, lasted = self._tensors(*labels)
         arrived, hurt = (ends == End.ARRIVED).float(), (ends == End.HURT).float()
-        success, log_duration, *harm = self.network(self._states(slots)).unbind(1)
+        success, log_duration, *harm = self.network(states).unbind(1)
         loss = functional.binary_cross_entropy_with_logits(success, arrived)
         if harm:
             loss = loss + functional.binary_cross_entropy_with_logits(harm[0], hurt)

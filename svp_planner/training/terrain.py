@@ -1,8 +1,5 @@
 """The training terrain: squares of stone, platform and air."""
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 from numpy.random import Generator
 
@@ -25,20 +22,6 @@ def _any_family(random: Generator) -> Walls:
     if random.random() < 0.2:
         walls = walls.T
     return walls[::-1] if random.random() < 0.3 else walls
-
-
-def _distorted(random: Generator) -> Walls:
-    """A family's terrain, perhaps bent, hollowed out, or laid over another."""
-    walls = _any_family(random)
-    if random.random() < 0.15:
-        shifts = np.cumsum(random.normal(random.normal(0, 0.4), random.uniform(0, 0.7), SIZE)).astype(int)
-        walls = np.take_along_axis(walls, (np.arange(SIZE)[:, None] + shifts) % SIZE, 0)
-    if random.random() < 0.08:
-        walls = walls ^ np.roll(walls, random.integers(1, 3, 2), (0, 1))
-    if random.random() < 0.12:
-        other = _any_family(random)
-        walls = walls | other if walls.mean() + other.mean() < 0.5 else walls & other
-    return walls
 
 
 def _course(random: Generator) -> Grid:
@@ -65,14 +48,14 @@ def _outdoors(walls: Walls, random: Generator) -> Walls:
     return walls
 
 
-def _varied(draw: Callable[[Generator], Walls], random: Generator) -> Grid:
+def _varied(random: Generator) -> Grid:
     """A family's terrain, perhaps turned, spliced with another, roughened, given platforms, or left over pits."""
     if random.random() < 0.05:
         return _course(random)
-    walls = draw(random)
+    walls = _any_family(random)
     if random.random() < 0.25:
         patches = np.kron(random.random((5, 5)) < 0.5, np.ones((7, 7), bool))[:SIZE, :SIZE]
-        walls = np.where(patches, walls, draw(random))
+        walls = np.where(patches, walls, _any_family(random))
     if random.random() < 0.3:
         walls = walls ^ (random.random(walls.shape) < random.uniform(0, 0.07))
     outdoors = random.random() < 0.2
@@ -89,15 +72,8 @@ def _as_in_the_paper(random: Generator) -> Grid:
     return _stone(enclosed(FAMILIAR[random.choice(FAMILY_GROUPS["paper"])](random)))
 
 
-_MAKERS: dict[str, Callable[[Generator], Grid]] = {
-    "paper": _as_in_the_paper,
-    "varied": partial(_varied, _any_family),
-    "distorted": partial(_varied, _distorted),
-}
-
-
 def training_terrain(terrain: str, count: int, random: Generator) -> Grid:
     """By [terrain, row, column]."""
-    make = _MAKERS[terrain]
+    make = _varied if terrain == "varied" else _as_in_the_paper
     terrains = (make(random) for _ in range(count))
     return np.stack([tiles for tiles in terrains if standing_cells(tiles).sum() >= 10])

@@ -14,7 +14,6 @@ CHECKPOINT = "checkpoint.npz"
 FITTED_SETTINGS = "estimator", "physics"
 """The parts of its recipe that can differ when an estimator is fitted to a user's controller."""
 
-_SHAPE = {"sight", "layers", "estimator_layers", "warm_estimator"}  # what a training takes from its starting weights
 _FITTING = ReplaySettings(
     decisions=2_000_000, learning_rate=1e-3, optimizer="muon", batch=1024, decay=True, replay_ratio=0.75, trial_steps=24
 )
@@ -38,11 +37,8 @@ def _prepare(request: Request) -> Training:
     from svp_planner.training.dqn import MAZES
     from svp_planner.training.run import NetworkTraining
 
-    default, start = RECIPES[request.agent], None
-    if "weights" in request.options:
-        start = Weights(request.agent, request.options["weights"])
-        default = default.changed(**MazeRecipe(**start.recipe).model_dump(include=_SHAPE))
-    return NetworkTraining(request, recipe_for(request, default), MAZES, start)
+    start = Weights(request.agent, request.options["weights"]) if "weights" in request.options else None
+    return NetworkTraining(request, recipe_for(request, RECIPES[request.agent]), MAZES, start)
 
 
 def _prepare_fitting(request: Request) -> Training:
@@ -51,7 +47,7 @@ def _prepare_fitting(request: Request) -> Training:
     if "controller" not in request.options:
         raise InputError("training an estimator needs --controller module:Class, the controller to fit it to")
     start = Weights("svp", request.options.get("weights", SHIPPED / "svp"))
-    default = MazeRecipe(**start.recipe).changed(estimator=_FITTING, rounds=(1.0,), worlds=128)
+    default = MazeRecipe(**start.recipe).changed(estimator=_FITTING, rounds=(1.0,))
     for key, value in request.changed(default)[0]:
         if key not in FITTED_SETTINGS and value != getattr(default, key):
             raise InputError(f"the setting {key} does not apply to training an estimator")

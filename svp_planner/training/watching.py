@@ -9,6 +9,7 @@ from mario_sim.snapshot import Snapshot
 from mario_sim.tasks import task_named
 from mario_sim.tasks.navigation import MAZE_FRAMES
 from mario_sim.tasks.spec import EpisodeSpec
+from svp_planner.network import Features
 from svp_planner.training.env import Watched
 from svp_planner.training.maze_env import MazeEnv
 from svp_planner.training.snapshots import as_the_skill_sees, snapshots_of
@@ -21,7 +22,7 @@ class WatchedPolicy:
         self._controller, self._env, self._physics = controller, env, physics
         self._episodes, self._begun = np.zeros(env.worlds, np.int64), 0
 
-    def __call__(self, features: object) -> NDArray:
+    def __call__(self, features: Features) -> NDArray:
         state = self._env.state
         fresh = np.flatnonzero(state.trials["age"] == 0)
         self._episodes[fresh] = self._begun + np.arange(len(fresh))

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy.special import expit
 from training import refused, train
 from walker import Walker
 
@@ -19,7 +18,7 @@ from mario_sim.errors import InputError
 from mario_sim.tasks.episode import Episode
 from mario_sim.tasks.spec import EpisodeSpec
 from svp_planner.agents import SHIPPED
-from svp_planner.controller import cautious_value
+from svp_planner.controller import greedy_actions
 from svp_planner.model import Weights, load_model
 from svp_planner.network import UNIT
 from svp_planner.recipes import RECIPES
@@ -108,7 +107,7 @@ def test_a_controller_is_shown_what_our_skill_is():
         for layer in range(len(model.inference.network.sizes) - 1):
             activity = np.maximum(activity, 0) if layer else activity
             activity = activity @ arrays[f"skill.{layer}.weight"].T + arrays[f"skill.{layer}.bias"]
-        return cautious_value(*np.split(expit(activity), 2, 1), model.caution).argmax(1)
+        return greedy_actions(activity, model.caution)
 
     def compared(env):
         policy = WatchedPolicy(UsersController("mine:Ours", {}), env, RECIPE.physics)

@@ -64,11 +64,10 @@ def test_replay_sums_rewards_up_to_the_end_of_a_trial():
         tick.features[:], tick.ends[:], tick.rewards[:] = place, trials[place], place + 1
         tick.ages[:] = (0, 1, 2, 0, 1, 0)[place]
     states, later, _, rewards, weights, harms = replay.transitions(300, 2, 0.5, np.random.default_rng(0))
-    places = replay.ring.features.ravel()
-    seen = set(zip(places[states], rewards, weights, np.where(weights, places[later], -1), harms, strict=True))
+    seen = set(zip(states[:, 0], rewards, weights, np.where(weights, later[:, 0], -1), harms, strict=True))
     assert seen == {(0, 2, 0.25, 2, 0), (1, 3.5, 0, -1, 0), (2, 3, 0, -1, 0), (3, 4, 0.5, 4, 0), (5, 6, 0, -1, 1)}
     states, ends, lasted = replay.outcomes(300, 2, np.random.default_rng(0))
-    assert set(zip(places[states], ends, lasted, strict=True)) == {
+    assert set(zip(states[:, 0], ends, lasted, strict=True)) == {
         (0, End.ARRIVED, 3),
         (1, End.ARRIVED, 2),
         (3, End.CUT, 2),
@@ -84,4 +83,4 @@ def test_a_sample_takes_no_harm_from_the_next_trial(end):
         timestep = buffer.next_timestep()
         timestep.features[:], timestep.ends[:] = number % 3, trials[number % 3]
     states, *_, harms = buffer.transitions(100, 3, 0.9, np.random.default_rng(0))
-    assert set(zip(buffer.ring.features.ravel()[states], harms, strict=True)) == {(0, 0), (1, 0), (2, 1)}
+    assert set(zip(states[:, 0], harms, strict=True)) == {(0, 0), (1, 0), (2, 1)}

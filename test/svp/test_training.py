@@ -73,11 +73,3 @@ def test_training_can_start_from_weights_with_another_window(tmp_path):
 )
 def test_bad_options_get_one_line(options, cause, tmp_path):
     assert cause in refused("svp", "--out", tmp_path, *options)
-
-
-def test_the_estimator_may_have_layers_of_its_own(tmp_path):
-    shape = settings("layers=[24]", "estimator_layers=[16, 8]", "rounds=[1]", "worlds=32")
-    assert "warm_estimator=false" in refused("svp", *shape, "--out", tmp_path)
-    train("svp", *shape, *settings("warm_estimator=false"), "--budget", 1e-5, "--out", tmp_path)
-    sizes = [load_model("svp", tmp_path, name).inference.network.sizes[1:-1] for name in ("skill", "estimator")]
-    assert [each.tolist() for each in sizes] == [[24], [16, 8]]
