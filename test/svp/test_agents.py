@@ -25,9 +25,9 @@ def wins(agent, **world):
     ("agent", "family", "least"),
     [
         ("svp", "familiar", 58),
-        ("svp", "held-out", 55),
-        ("svp-basis", "paper", 52),
-        ("svp-flexi", "paper", 50),
+        ("svp", "held-out", 57),
+        ("svp-basis", "paper", 55),
+        ("svp-flexi", "paper", 53),
         ("astar", "paper", 35),
     ],
 )
@@ -40,7 +40,7 @@ def test_svp_beats_the_paper_on_a_part_of_the_benchmark():
         Specs.of(WorldOptions(tasks=shared_path("reference/mazes.jsonl.gz")), "navigation"),
         make_agent("svp"),
     )
-    assert sum(play(agent, Episode(specs[index]))["outcome"] == "won" for index in range(200)) > 0.971 * 200
+    assert sum(play(agent, Episode(specs[index]))["outcome"] == "won" for index in range(200)) >= 197
 
 
 @pytest.mark.parametrize("theme", ["overground", "castle"])
