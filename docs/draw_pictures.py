@@ -35,6 +35,7 @@ def draw(scratch: Path) -> None:
         subprocess.run([sys.executable, "-m", "mario_cli", *command.split()], cwd=scratch, check=True)
 
     mario("run hybrid --level orchard --in-process --fast --gif hybrid.gif")
+    mario("run svp --maze 2 --in-process --fast --gif maze.gif")
 
     mario("show --seed 1 --difficulty 5 --out course.png")
     Image.open(scratch / "course.png").crop((0, 0, 1120, 240)).save(scratch / "course.png")
@@ -57,5 +58,5 @@ if __name__ == "__main__":
     with TemporaryDirectory() as folder:
         scratch = Path(shutil.copytree(DOCS / "examples", folder, dirs_exist_ok=True))
         draw(scratch)
-        for picture in (*scratch.glob("*.png"), scratch / "hybrid.gif"):
+        for picture in (*scratch.glob("*.png"), scratch / "hybrid.gif", scratch / "maze.gif"):
             shutil.copy(picture, DOCS / "pictures")
