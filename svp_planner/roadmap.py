@@ -21,7 +21,7 @@ _SHORT_STEP = 5  # decisions
 _CORRECTION_MARGIN = 1  # so that the waypoint does not tie with the step that leaves it
 _BLAME_REACH = 6
 _DECISIONS_A_TILE = 0.5  # at top speed it is 0.41
-_FIRST_ESTIMATES, _LATER_ESTIMATES = 18_000, 2_000  # steps, for one decision
+_FIRST_ESTIMATES, _LATER_ESTIMATES = 12_000, 2_000  # steps, for one decision
 
 
 class Roadmap:
