@@ -45,8 +45,12 @@ def mario_here(*arguments):
 
 
 def complaints_in(errors):
-    """The lines, but for those that only a cold cache or a busy machine brings."""
-    return [line for line in errors.splitlines() if not re.search(r"^Compiling\.|the world has waited", line)]
+    """The lines, but for those that only a cold cache or a busy machine brings.
+
+    Fast DDS logs an error when it cannot lock a shared-memory port, which other tests' nodes also use, and goes on.
+    """
+    incidental = r"^Compiling\.|the world has waited|RTPS_TRANSPORT_SHM.*Failed init_port"
+    return [line for line in errors.splitlines() if not re.search(incidental, line)]
 
 
 def refusal(*arguments, **options):
