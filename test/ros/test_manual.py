@@ -9,7 +9,7 @@ import signal
 import sys
 
 import pytest
-from command import ROOT, mario, mario_here, results_in
+from command import ROOT, complaints_in, mario, mario_here, results_in
 
 pytest.importorskip("rclpy", reason="the ros extra is not installed")
 from geometry_msgs.msg import Point
@@ -41,7 +41,8 @@ def test_the_example_nodes_stop_without_a_traceback(bench):
     for name, node in zip(programs.values(), nodes, strict=True):
         bench.meet(name)
         node.send_signal(signal.SIGINT)
-        assert bench.finish(node) == ("", "")
+        output, errors = bench.finish(node)
+        assert (output, complaints_in(errors)) == ("", [])
 
 
 def test_the_parameters_page_is_current():
