@@ -46,11 +46,15 @@ class DQN(ReplayLearner):
         super().__init__(skill, env, settings, settings.replay_size // env.worlds, random)
         self._target = copy.deepcopy(skill).requires_grad_(False)
         self._explored, self._share = explored, share
+        env.training_skill = True
 
     def tick(self, progress: float) -> None:
         super().tick(progress)
         if self._buffer.ticks % max(self._settings.target_refresh // self._env.worlds, 1) == 0:
             self._target.load_state_dict(self.network.state_dict())
+
+    def finish(self) -> None:
+        self._env.training_skill = False
 
     def _choose(self, features: Features, progress: float) -> NDArray:
         epsilon = 1 / (1 + (1 / self._settings.final_epsilon - 1) * (self._explored + self._share * progress))

@@ -40,6 +40,8 @@ class Timestep(NamedTuple):
 class TrainingEnv(Protocol):
     worlds: int
     features: int
+    training_skill: bool
+    """Trials may then be chosen to teach a skill. An estimator must see a fair sample of them."""
 
     def observe(self, timestep: Timestep) -> None:
         """Fill in the timestep's features, starting a new trial wherever one has ended."""

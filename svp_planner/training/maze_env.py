@@ -70,6 +70,8 @@ class EnvState(NamedTuple):
 
 
 class MazeEnv:
+    training_skill = False
+
     def __init__(self, recipe: MazeRecipe, worlds: int, random: Generator, terrains: Grid | None = None) -> None:
         if terrains is None:
             count = min(recipe.skill.decisions // _DECISIONS_A_TERRAIN + 100, _MOST_TERRAINS)
@@ -87,7 +89,7 @@ class MazeEnv:
         seed_random(self.state.random, int(random.integers(2**48)))
 
     def observe(self, timestep: Timestep) -> None:
-        _observe(self.state, timestep)
+        _observe(self.state if self.training_skill else self.state._replace(scouted_percent=0), timestep)
 
     def play(self, timestep: Timestep, trial_steps: int) -> None:
         _play(self.state, timestep, trial_steps, self._by_distance)
